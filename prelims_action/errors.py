@@ -1,0 +1,35 @@
+"""Errors that a user can act on."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class PrelimsError(Exception):
+    """Bad settings or input. The message gives the place, the cause and the fix."""
+
+    def __init__(self, cause: str, fix: str, *, file: str = "", line: int | None = None) -> None:
+        super().__init__(cause)
+        self.cause, self.fix, self.file, self.line = cause, fix, file, line
+
+    def at(self, file: object) -> "PrelimsError":
+        """Name the file, for errors raised by code that saw only its text."""
+        self.file = self.file or str(file)
+        return self
+
+    def __str__(self) -> str:
+        place = f"{self.file}:{self.line}" if self.file and self.line else self.file
+        return f"{place}{': ' if place else ''}{self.cause.rstrip('.')}. {self.fix}"
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The fix for a mistyped name: the nearest known one, or else all of them."""
+    names = sorted(known)
+    nearest = get_close_matches(word.lower(), names, n=1)
+    return f"Did you mean {nearest[0]!r}?" if nearest else f"Choose from: {', '.join(names)}."
+
+
+def first_line(error: BaseException) -> str:
+    """A library's error, short enough to stand inside one of our sentences."""
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror
+    return (str(error).strip() or type(error).__name__).splitlines()[0][:300]

@@ -1,0 +1,60 @@
+"""Writes that a kill or a full disk cannot leave half done, and that stay inside the site."""
+
+import hashlib
+import os
+import shutil
+from pathlib import Path
+
+from prelims_action.errors import PrelimsError
+
+
+def digest(*parts: str, length: int = 24) -> str:
+    """A short hexadecimal name for some texts."""
+    data = "\0".join(parts).encode("utf-8", "surrogatepass")
+    return hashlib.sha256(data).hexdigest()[:length]
+
+
+def require_inside(path: Path, root: Path) -> None:
+    if not path.resolve().is_relative_to(root):
+        raise PrelimsError(
+            "it lies outside the site, or a symbolic link leads there, and nothing is written outside",
+            "Move it into the site's folder.",
+            file=os.path.relpath(path, root),
+        )
+
+
+def replace_file(path: Path, data: bytes) -> None:
+    """Give `path` this content in one step, keeping its mode. Equal content is not touched.
+
+    Callers hold a lock, so one name serves for the temporary file and the next write
+    clears what a kill left. Hugo ignores names that start with a dot.
+    """
+    exists = path.is_file()
+    if exists and path.read_bytes() == data:
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    temporary = path.with_name(".prelims.tmp")
+    temporary.unlink(missing_ok=True)
+    try:
+        with temporary.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if exists:
+            _copy_permissions(path, temporary)
+        temporary.replace(path)
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def _copy_permissions(source: Path, target: Path) -> None:
+    # In a container we are root, and the post must stay its author's.
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        status = source.stat()
+        os.chown(target, status.st_uid, status.st_gid)
+    shutil.copymode(source, target)
+
+
+def cache_folder() -> Path:
+    """Where we keep what belongs to this machine rather than to a site."""
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "prelims-action"

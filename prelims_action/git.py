@@ -1,0 +1,49 @@
+"""Run git."""
+
+import os
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path
+
+from prelims_action.errors import PrelimsError
+
+
+class GitError(PrelimsError):
+    pass
+
+
+class Git:
+    def __init__(self, folder: Path, environment: Mapping[str, str] | None = None) -> None:
+        self.folder, self.environment = folder, dict(environment or {})
+
+    def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
+        try:
+            done = subprocess.run(
+                ["git", *arguments],
+                cwd=self.folder,
+                env=os.environ | {"LC_ALL": "C", "GIT_TERMINAL_PROMPT": "0"} | self.environment,
+                input=stdin,
+                capture_output=True,
+                check=False,
+            )
+        except FileNotFoundError as error:
+            raise GitError(
+                f"git cannot be run in {self.folder}", "Install git, and check that path."
+            ) from error
+        if done.returncode:
+            said = " ".join((done.stderr + done.stdout).decode("utf-8", "replace").split())
+            raise GitError(f"git {arguments[0]} failed: {said[:1000]}", "Mend what git names, and run again.")
+        return done.stdout
+
+    def text(self, *arguments: str, stdin: bytes = b"") -> str:
+        return os.fsdecode(self.run(*arguments, stdin=stdin)).strip()
+
+    def words(self, *arguments: str) -> list[str]:
+        """The output of a command that was given `-z`."""
+        return os.fsdecode(self.run(*arguments)).split("\0")[:-1]
+
+    def commit(self, name: str) -> str | None:
+        try:
+            return self.text("rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}")
+        except GitError:
+            return None

@@ -1,0 +1,1 @@
+"""A Hugo site: its configuration, its pages, and their front matter and prose."""
