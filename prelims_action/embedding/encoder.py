@@ -1,0 +1,27 @@
+"""What every back end offers: texts in, unit vectors out."""
+
+from collections.abc import Iterator, Sequence
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from prelims_action.errors import PrelimsError
+
+Vector = NDArray[np.float32]
+
+
+class Encoder(Protocol):
+    def encode(self, texts: Sequence[str]) -> Iterator[tuple[int, Vector]]:
+        """Load what these texts need. The iterator gives each one's position and vector, in any order."""
+
+
+def unit(vector: NDArray[np.floating]) -> Vector:
+    length = np.sqrt(np.square(vector).sum())
+    if not 0 < length < np.inf:
+        raise PrelimsError("the model gave a vector that is zero or not a number", "Choose another model.")
+    return np.asarray(vector / length, np.float32)
+
+
+def embedding_label(count: int) -> str:
+    return f"Embedding {count:,} text{'s' * (count != 1)}"

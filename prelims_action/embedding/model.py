@@ -1,0 +1,52 @@
+"""A recipe's files and tokenizer, each fetched when it is first needed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from prelims_action.embedding.recipe import Recipe
+from prelims_action.embedding.sources import damaged, open_source
+from prelims_action.embedding.tokenizer import Ids, Tokenizer
+from prelims_action.errors import PrelimsError
+from prelims_action.memory import release_freed_memory
+from prelims_action.progress import Progress
+
+
+class Model:
+    def __init__(self, recipe: Recipe, site: Path, progress: Progress) -> None:
+        self.recipe = recipe
+        self.source = open_source(recipe.model, recipe.revision, site, progress)
+        self._tokenizer: Tokenizer | None = None
+
+    @property
+    def folder(self) -> Path:
+        return self.source.fetch("tokenizer.json").parent
+
+    def fetch_weights(self) -> Path:
+        file, *_ = (self.source.fetch(name) for name in (self.recipe.file, *self.recipe.companions))
+        return file
+
+    @property
+    def tokenizer(self) -> Tokenizer:
+        if self._tokenizer is None:
+            file = self.source.fetch("tokenizer.json")
+            with reading(file):
+                self._tokenizer = Tokenizer(file)
+        return self._tokenizer
+
+    def ids(self, text: str) -> Ids:
+        return self.tokenizer.for_model(self.recipe.prefix + text, self.recipe.max_tokens)
+
+    def close_tokenizer(self) -> None:
+        self._tokenizer = None
+        release_freed_memory()
+
+
+@contextmanager
+def reading(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except PrelimsError:
+        raise
+    except Exception as error:  # protobuf, ONNX Runtime and tokenizers share no other base
+        raise damaged(file, error) from error

@@ -1,0 +1,1 @@
+"""Our own ONNX graph for ModernBERT, and the readers that find its weights."""

@@ -1,0 +1,112 @@
+"""Embed with ONNX Runtime, one text to a call: nothing is padded, and no vector depends on its neighbours."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+from numpy.typing import NDArray
+
+from prelims_action.embedding.encoder import Vector, embedding_label, unit
+from prelims_action.embedding.model import Model, reading
+from prelims_action.embedding.modernbert.architecture import Architecture, UnsupportedError
+from prelims_action.embedding.modernbert.network import TunedNetwork
+from prelims_action.embedding.modernbert.verdict import PROBES, checked_layout
+from prelims_action.embedding.modernbert.weights import Weights, locate_in_safetensors
+from prelims_action.embedding.publisher import PublisherNetwork
+from prelims_action.embedding.runtime import usable_cpus
+from prelims_action.embedding.sources import read_json
+from prelims_action.embedding.tokenizer import Ids
+from prelims_action.errors import PrelimsError, first_line
+from prelims_action.memory import release_freed_memory
+from prelims_action.progress import Progress
+
+#: Token ids to one row of state for each token.
+Network = Callable[[Ids], NDArray[np.float32]]
+
+POOL: dict[str, Callable[[NDArray[np.float32]], Vector]] = {
+    "mean": lambda states: states.mean(axis=0),
+    "cls": lambda states: states[0],
+    "max": lambda states: states.max(axis=0),
+    "last": lambda states: states[-1],
+    "graph": lambda states: states[0],
+}
+
+# A stock graph takes gigabytes for one text much longer than this, so those go one at a time.
+_SHORT = 1024
+
+
+class OnnxEncoder:
+    """`note` is told when a ModernBERT cannot have our graph."""
+
+    def __init__(self, model: Model, progress: Progress, note: Callable[[str], object]) -> None:
+        self._model, self._recipe, self._progress, self._note = model, model.recipe, progress, note
+
+    def encode(self, texts: Sequence[str]) -> Iterator[tuple[int, Vector]]:
+        tokens, probes = ([self._model.ids(text) for text in group] for group in (texts, PROBES))
+        self._model.close_tokenizer()  # it is larger than the network
+        # A text to each CPU is the fastest way; with too few texts, all CPUs share each one.
+        cpus = usable_cpus()
+        workers = cpus if len(texts) >= 2 * cpus else 1
+        file = self._model.fetch_weights()
+        with reading(file):
+            network = self._tuned(probes, cpus // workers)
+            if network is None:
+                workers = workers if max(map(len, tokens), default=0) <= _SHORT else 1
+                network = PublisherNetwork(file, self._recipe.pooling, cpus // workers)
+        release_freed_memory()
+        return self._run(network, tokens, workers)
+
+    def _run(self, network: Network, tokens: list[Ids], workers: int) -> Iterator[tuple[int, Vector]]:
+        # Longest first, so that no worker is left alone with a long text at the end.
+        order = sorted(range(len(tokens)), key=lambda n: -len(tokens[n]))
+        pool = ThreadPoolExecutor(workers)
+        try:
+            with self._progress(embedding_label(len(tokens)), sum(map(len, tokens)), "tokens") as advance:
+                vectors = pool.map(lambda n: self._embed(network, tokens[n]), order)
+                for n, vector in zip(order, vectors, strict=True):
+                    advance(len(tokens[n]))
+                    yield n, vector
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+    def _embed(self, network: Network, ids: Ids) -> Vector:
+        try:
+            states = network(ids)
+        except Exception as error:  # ONNX Runtime's errors share no other base
+            raise PrelimsError(
+                f"the model failed on {len(ids)} tokens ({first_line(error)})",
+                "Check that its tokenizer.json belongs to its weights, or choose another model.",
+            ) from error
+        return unit(POOL[self._recipe.pooling](states))
+
+    def _tuned(self, probes: list[Ids], threads: int) -> Network | None:
+        recipe, folder = self._recipe, self._model.folder
+        is_onnx = recipe.file.endswith(".onnx")
+        try:
+            config = self._config(required=not is_onnx)
+            if config.get("model_type") != "modernbert" or recipe.pooling == "graph":
+                if is_onnx:
+                    return None
+                raise UnsupportedError("only a ModernBERT's token states can be made from safetensors")
+            architecture = Architecture.from_config(config)
+            if is_onnx:
+                layout = checked_layout(folder, recipe, architecture, probes)
+            else:
+                layout = locate_in_safetensors(folder, recipe.file, architecture)
+            return TunedNetwork(architecture, Weights(folder, layout), recipe.pooling, threads)
+        except UnsupportedError as reason:
+            if not is_onnx:
+                raise PrelimsError(
+                    f"the model {recipe.name} cannot run from {recipe.file}: {reason}",
+                    "Give an ONNX export of it with --model-file, or choose another model.",
+                ) from reason
+            self._note(f"{recipe.name} runs on its publisher's graph, which is slower than ours: {reason}.")
+            return None
+
+    def _config(self, *, required: bool) -> dict[str, object]:
+        try:
+            return dict(read_json(self._model.source, "config.json"))
+        except PrelimsError as error:
+            if required:
+                raise
+            raise UnsupportedError("its config.json could not be read") from error

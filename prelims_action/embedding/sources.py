@@ -1,0 +1,145 @@
+"""Where a model's files come from: the Hugging Face hub, or a folder."""
+
+import hashlib
+import json
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import Any, Protocol
+
+from prelims_action.embedding.recipe import PRESETS
+from prelims_action.errors import PrelimsError, first_line
+from prelims_action.files import digest
+from prelims_action.progress import Progress
+
+
+class Source(Protocol):
+    def names(self) -> list[str]:
+        """Every file of the model."""
+
+    def revision(self, file: str) -> str:
+        """A name that changes whenever the vectors made from `file` could."""
+
+    def fetch(self, name: str) -> Path:
+        """The file, on this machine."""
+
+
+def is_folder(model: str) -> bool:
+    return model.startswith(".") or Path(model).is_absolute()
+
+
+def open_source(model: str, revision: str | None, site: Path, progress: Progress) -> Source:
+    return Folder(site / model) if is_folder(model) else Hub(model, revision, progress)
+
+
+def read_json(source: Source, name: str) -> Any:
+    path = source.fetch(name)
+    try:
+        return json.loads(path.read_bytes())
+    except ValueError as error:
+        raise damaged(path, error) from error
+
+
+def damaged(path: Path, error: Exception) -> PrelimsError:
+    return PrelimsError(
+        f"this model file cannot be read ({first_line(error)})",
+        f"If it was downloaded, delete {path.resolve()} and run again. Otherwise export it again.",
+        file=str(path),
+    )
+
+
+def companions(file: str, names: list[str]) -> list[str]:
+    """The files that hold an ONNX file's weights, as exporters name them."""
+    return [name for name in names if name.startswith((f"{file}_data", f"{file}.data"))]
+
+
+class Folder:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+
+    def names(self) -> list[str]:
+        return sorted(p.relative_to(self._path).as_posix() for p in self._path.rglob("*") if p.is_file())
+
+    def revision(self, file: str) -> str:
+        names = self.names()
+        hashes = []
+        for name in [file, *companions(file, names), *sorted({"config.json", "tokenizer.json"} & set(names))]:
+            with self.fetch(name).open("rb") as stream:
+                hashes.append(hashlib.file_digest(stream, "sha256").hexdigest())
+        return digest(*hashes)
+
+    def fetch(self, name: str) -> Path:
+        if not (self._path / name).is_file():
+            raise PrelimsError(
+                f"the model folder has no {name}",
+                "Put it there, or choose another model, such as --model granite-97m.",
+                file=str(self._path),
+            )
+        return self._path / name
+
+
+class Hub:
+    def __init__(self, repository: str, revision: str | None, progress: Progress) -> None:
+        self._repository, self._revision, self._progress = repository, revision, progress
+        self._names: list[str] | None = None
+
+    def names(self) -> list[str]:
+        from huggingface_hub import model_info
+
+        if self._names is None:
+            with self._reaching("its list of files"):
+                info = model_info(self._repository, revision=self._revision, timeout=30)
+            self._revision, self._names = info.sha, sorted(file.rfilename for file in info.siblings or ())
+        return self._names
+
+    def revision(self, file: str) -> str:
+        self.names()
+        return str(self._revision)
+
+    def fetch(self, name: str) -> Path:
+        from huggingface_hub import hf_hub_download
+
+        # A cached file of a pinned commit is returned without a request.
+        with self._reaching(name), ExitStack() as stack:
+            bar = _bar_class(self._progress, f"Downloading {name}", stack)
+            return Path(hf_hub_download(self._repository, name, revision=self._revision, tqdm_class=bar))
+
+    @contextmanager
+    def _reaching(self, what: str) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:  # the client raises its own, its HTTP library's and its transfer library's
+            other = "bekko-a25m" if self._repository == PRESETS["granite-97m"].model else "granite-97m"
+            raise PrelimsError(
+                f"the model {self._repository} could not be had: fetching {what} failed ({_reason(error)})",
+                f"Check the name and the connection and run again, or choose another model: --model {other}.",
+            ) from error
+
+
+def _reason(error: BaseException) -> str:
+    """The client wraps a refusal in advice about the connection; the refusal is the cause."""
+    cause = error.__cause__ or error
+    response = getattr(cause, "response", None)
+    return f"the hub answered {response.status_code}" if response is not None else first_line(cause)
+
+
+def _bar_class(progress: Progress, label: str, stack: ExitStack) -> Any:
+    """The hub client reports through a tqdm class; this one passes the counts on to `progress`."""
+    from tqdm import tqdm
+
+    class Bar(tqdm):  # type: ignore[type-arg]
+        def __init__(self, *, total: int | None = None, initial: int = 0, **_: Any) -> None:
+            super().__init__(total=total, disable=True)
+            self._advance = stack.enter_context(progress(label, total or 0, "bytes"))
+            self._advance(initial)
+
+        def update(self, n: float | None = 1) -> None:
+            self._advance(int(n or 0))
+
+        def update_transfer(self, n: int) -> None:
+            """Its presence tells the Xet client to use this one bar rather than open a second."""
+
+        def set_transfer_postfix_str(self, *_: Any, **__: Any) -> None:
+            """The Xet client's transfer rate, which we do not show."""
+
+    return Bar
