@@ -1,0 +1,3 @@
+from prelims_action.app.cli import main
+
+main()

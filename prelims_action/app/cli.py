@@ -1,0 +1,42 @@
+"""The `prelims-action` command."""
+
+import importlib
+import io
+import sys
+
+import click
+
+from prelims_action.errors import PrelimsError
+from prelims_action.pipeline.run import explained_os_errors
+from prelims_action.report.wording import inert
+
+#: Each is the `command` of the module of that name, imported only when it is needed.
+_COMMANDS = ("run", "explain")
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return importlib.import_module(f"{__package__}.{cmd_name}").command if cmd_name in _COMMANDS else None
+
+
+@click.group(
+    cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110}
+)
+@click.version_option(package_name="prelims-action")
+def cli() -> None:
+    """Related posts for Hugo blogs."""
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a title may be in a script that the console lacks
+    try:
+        with explained_os_errors():
+            cli(prog_name="prelims-action")
+    except PrelimsError as error:
+        click.echo(click.style("Error: ", fg="red") + inert(str(error)), err=True)
+        sys.exit(2)

@@ -1,0 +1,73 @@
+"""Options and output that the commands share."""
+
+import json
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from prelims_action.embedding.recipe import PRESETS
+from prelims_action.errors import PrelimsError
+from prelims_action.settings.load import load_settings
+from prelims_action.settings.schema import Settings, specs
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+site_argument = click.argument("site", default=".", type=click.Path(path_type=Path))
+
+
+def setting_options(command: Command) -> Command:
+    """A flag for each setting. None has a default here, so that prelims.toml can speak."""
+    for name, spec in reversed(specs(Settings).items()):
+        if spec.flag is None:
+            continue
+        flag = spec.flag or f"--{name.replace('_', '-')}"
+        default = getattr(Settings, name)
+        details: dict[str, Any] = {
+            "help": spec.help + (f"  [default: {default}]" if default else ""),
+            "default": None,
+        }
+        if spec.kind is bool:
+            flag = f"{flag}/--no-{flag[2:]}"
+        elif spec.kind is tuple:
+            details |= {"multiple": True, "help": f"{spec.help} Repeatable."}
+        else:
+            details |= {"type": spec.kind, "metavar": "|".join(spec.choices) or None}
+        command = click.option(flag, name, **details)(command)
+    help = "Settings from this file instead of prelims.toml: ours in TOML, or prelims-cli's in YAML."
+    return click.option("--config", metavar="FILE", help=help)(command)
+
+
+def settings_from(site: Path, flags: dict[str, Any]) -> Settings:
+    given = {name: value for name, value in flags.items() if value != ()}
+    # On a command line a path starts from the working directory; in prelims.toml, from the site.
+    if (model := given.get("model")) and model not in PRESETS and Path(model).is_dir():
+        given["model"] = str(Path(model).resolve())
+    return load_settings(site, **given)
+
+
+def file_option(flag: str, help: str) -> Callable[[Command], Command]:
+    """An output file, checked before the work starts rather than after it."""
+
+    def check(context: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:
+        if path and not path.parent.is_dir():
+            raise PrelimsError(
+                f"the folder for {flag} does not exist", "Create it first.", file=str(path.parent)
+            )
+        return path
+
+    kind = click.Path(dir_okay=False, writable=True, path_type=Path)
+    return click.option(flag, type=kind, callback=check, help=help)
+
+
+report_option = file_option("--report", "Also write the report to this JSON file.")
+
+
+def write_json(file: Path | None, data: Any) -> None:
+    if file:
+        file.write_text(json.dumps(data, indent=2, ensure_ascii=False) + "\n", "utf-8", "backslashreplace")
+
+
+def echo_lines(lines: Iterable[str], *, err: bool = False) -> None:
+    click.echo("\n".join(lines), err=err)

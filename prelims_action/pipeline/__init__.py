@@ -1,0 +1,1 @@
+"""Scan, embed what is missing, rank, plan the edits, apply them."""

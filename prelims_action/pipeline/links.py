@@ -1,0 +1,56 @@
+"""The strings in a list, and the pages that they name."""
+
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+
+from prelims_action.pipeline.scan import Entry
+from prelims_action.pipeline.survey import Survey
+from prelims_action.site.content import Source, logical_path
+from prelims_action.site.values import as_table, as_text
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    path: str
+    title: str | None  # None for a page that is gone or unpublished
+
+
+class Links:
+    def __init__(self, survey: Survey) -> None:
+        self._scan, self._scope = survey.scan, survey.scope
+        self._by_spelling = {
+            (entry.source.language, self.spell(entry.source)): entry for entry in survey.scan.entries.values()
+        }
+        taxonomies = as_table(survey.config.values, "taxonomies").values() or ("tags", "categories")
+        self._sections = set(survey.scope.sections) - set(map(as_text, taxonomies))
+
+    def spell(self, source: Source) -> str:
+        settings = self._scope.settings(self._scope.group(source))
+        if settings.link_base is None:
+            return source.path
+        path = PurePosixPath(source.path)
+        name = path.parent.name if source.kind == "leaf" else path.stem
+        return f"{settings.link_base.rstrip('/')}/{name.lower() if settings.lower_links else name}/"
+
+    def find(self, spelled: str, language: str) -> Entry | None:
+        return self._by_spelling.get((language, spelled)) or self._scan.find(spelled, language)
+
+    def describe(self, spelled: str, language: str) -> Link:
+        entry = self.find(spelled, language)
+        if entry and entry.status in ("listed", "unlisted"):
+            return link_to(entry.source, entry.title)
+        return Link(spelled, None)
+
+    def is_dead(self, spelled: str, language: str) -> bool:
+        """Only where we are sure: a person's entry may name a page that a theme or a taxonomy makes."""
+        if entry := self.find(spelled, language):
+            return entry.status == "unpublished"
+        page = logical_path(spelled, self._scan.config)
+        _, section, *below = page.split("/")
+        is_folder = any(other.startswith(f"{page}/") for _, other in self._scan.entries)
+        names_file = spelled.lower().endswith((".md", ".markdown"))
+        return not is_folder and (names_file or (bool(below) and section in self._sections))
+
+
+def link_to(source: Source, title: str) -> Link:
+    return Link(source.path, title.encode("utf-8", "replace").decode() or source.path)

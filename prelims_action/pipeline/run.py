@@ -1,0 +1,117 @@
+"""The main job."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass
+from datetime import datetime
+from os import PathLike
+from pathlib import Path
+
+from prelims_action.errors import PrelimsError, first_line
+from prelims_action.files import digest
+from prelims_action.memory import peak_memory_mb
+from prelims_action.pipeline.apply import apply
+from prelims_action.pipeline.changes import Changes, git_changes
+from prelims_action.pipeline.embed import embed_missing
+from prelims_action.pipeline.meter import Meter
+from prelims_action.pipeline.plan import Plan
+from prelims_action.pipeline.planner import make_plan
+from prelims_action.pipeline.survey import Survey
+from prelims_action.progress import Progress, silent
+from prelims_action.settings.load import load_settings
+from prelims_action.settings.schema import Settings
+from prelims_action.store.pieces import Pieces
+
+
+@dataclass(frozen=True)
+class Result:
+    plan: Plan
+    applied: bool
+    seconds: float
+    stages: dict[str, float]
+    peak_memory_mb: float
+
+
+def run(
+    site: str | PathLike[str] = ".",
+    settings: Settings | None = None,
+    *,
+    reembed: bool = False,
+    dry_run: bool = False,
+    since: str | Changes | None = None,
+    pieces: str | PathLike[str] | None = None,
+    progress: Progress = silent,
+    now: datetime | None = None,
+) -> Result:
+    """Give each post of a Hugo site its related posts.
+
+    `settings` default to the site's prelims.toml. With `dry_run` nothing is written, not even
+    the store. `since` is a commit whose diff the report shows; it has no effect on what is embedded.
+    `pieces` is a folder outside the site: vectors found there are used, and new ones are added to it.
+    Raises PrelimsError for anything that the user can mend.
+    """
+    root, meter = Path(site), Meter()
+    settings = settings or load_settings(root)
+    with explained_os_errors(), nullcontext() if dry_run else _alone(root):
+        survey = Survey(root, settings, reembed=reembed, progress=progress, now=now, meter=meter)
+        if not survey.store.records:  # the last post's withdrawal is still a change to record
+            survey.require_posts()
+        diff = git_changes(survey.root, since) if isinstance(since, str) else since
+        if since and not diff:
+            survey.notes.append(f"Git has no commit {since} here, so changes are shown against the store.")
+        embed_missing(survey, save=not dry_run, pieces=Pieces(Path(pieces), "run") if pieces else None)
+        plan = make_plan(survey, diff)
+        if not dry_run:
+            with meter.stage("write"):
+                apply(plan, survey.root, survey.store)
+    return Result(plan, not dry_run, meter.seconds, meter.stages, peak_memory_mb())
+
+
+def embed_shard(
+    site: str | PathLike[str],
+    settings: Settings,
+    shard: tuple[int, int],
+    pieces: str | PathLike[str],
+    *,
+    reembed: bool = False,
+    progress: Progress = silent,
+) -> int:
+    """Embed share I of N of what the store lacks into `pieces`, and return how many posts that was."""
+    index, count = shard
+    with explained_os_errors():
+        survey = Survey(Path(site), settings, reembed=reembed, progress=progress)
+        survey.require_posts()
+        own = Pieces(Path(pieces), f"{index}-of-{count}")
+        embed_missing(survey, pieces=own, share=lambda key: int(key, 16) % count == index - 1)
+    return survey.embedded
+
+
+def parse_shard(text: str) -> tuple[int, int]:
+    index, _, count = text.strip().partition("/")
+    if not (index.isdecimal() and count.isdecimal() and 1 <= int(index) <= int(count)):
+        raise PrelimsError(f"shard cannot be {text!r}", "Give it as I/N, from 1/4 to 4/4 for four machines.")
+    return int(index), int(count)
+
+
+@contextmanager
+def explained_os_errors() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise PrelimsError(
+            f"a file could not be read or written ({first_line(error)})",
+            "No post is half-written. Free some space or mend the permissions, and run again.",
+            file=str(error.filename or ""),
+        ) from error
+
+
+@contextmanager
+def _alone(site: Path) -> Iterator[None]:
+    """A second run on the same site waits for the first. The system frees the lock of a killed run."""
+    from filelock import FileLock
+
+    with FileLock(
+        Path(tempfile.gettempdir()) / f"prelims-action-{digest(str(site.resolve()))}.lock", mode=0o666
+    ):
+        yield

@@ -1,0 +1,1 @@
+"""From vectors to lists, in numpy alone."""

@@ -1,0 +1,31 @@
+"""The plain nearest neighbours."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from prelims_action.ranking.scores import Mask, Rows, Scores, bar
+
+
+class Cosine:
+    """Sums of products of float16 unit vectors are exact in float64, so every machine gets the same ties."""
+
+    margin: float | None = None
+
+    def __init__(self, vectors: NDArray[np.floating]) -> None:
+        self._vectors = vectors.astype(np.float64)
+        self._scales = 1 / np.sqrt(np.einsum("ij,ij->i", self._vectors, self._vectors))
+
+    def scores(self, rows: Rows) -> Scores:
+        scores: Scores = self._vectors[rows] @ self._vectors.T
+        scores *= self._scales
+        scores *= self._scales[rows, None]
+        return scores
+
+    relatedness = scores
+
+    def parts(self, rows: Rows) -> dict[str, Scores]:
+        return {}
+
+    def candidates(self, rows: Rows, barred: Mask | None, k: int) -> tuple[Rows, Scores]:
+        scores = bar(self.scores(rows), rows, barred)
+        return np.broadcast_to(np.arange(scores.shape[1]), scores.shape), scores

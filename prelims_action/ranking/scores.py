@@ -1,0 +1,54 @@
+"""What every ranking offers. Scores come a block of rows at a time, never N × N at once."""
+
+from collections.abc import Iterator
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+Rows = NDArray[np.intp]
+Scores = NDArray[np.floating]
+Mask = NDArray[np.bool_]
+
+_BLOCK_CELLS = 4_000_000
+
+
+class Ranking(Protocol):
+    #: How much better than an entry a newcomer must score to take its place. None always ranks afresh.
+    margin: float | None
+
+    def scores(self, rows: Rows) -> Scores:
+        """Each of these posts against every post, itself included."""
+
+    def parts(self, rows: Rows) -> dict[str, Scores]:
+        """What `scores` is made of, by name."""
+
+    def relatedness(self, rows: Rows) -> Scores:
+        """A plain cosine, for `min_score`: unlike a score, it hardly depends on the rest of the pool."""
+
+    def candidates(self, rows: Rows, barred: Mask | None, k: int) -> tuple[Rows, Scores]:
+        """For each row, rising columns that hold its best k, and their scores. -inf is no candidate."""
+
+
+def blocks(count: int) -> Iterator[Rows]:
+    step = max(1, _BLOCK_CELLS // max(count, 1))
+    return (np.arange(start, min(start + step, count)) for start in range(0, count, step))
+
+
+def bar(scores: Scores, rows: Rows, barred: Mask | None) -> Scores:
+    """Take each post itself, and what is barred, out of the running."""
+    if barred is not None:
+        np.copyto(scores, -np.inf, where=barred)
+    scores[np.arange(len(rows)), rows] = -np.inf
+    return scores
+
+
+def best(scores: Scores, k: int) -> list[list[int]]:
+    """Each row's k highest columns, the first of equals first. -inf is never taken. Spoils `scores`."""
+    rows = np.arange(len(scores))
+    picks = np.full((len(scores), min(k, scores.shape[1])), -1)
+    for place in range(picks.shape[1]):
+        columns = scores.argmax(axis=1)
+        picks[:, place] = np.where(scores[rows, columns] > -np.inf, columns, -1)
+        scores[rows, columns] = -np.inf
+    return [[column for column in row if column >= 0] for row in picks.tolist()]

@@ -1,0 +1,1 @@
+"""What a run says: in a terminal, as JSON, and as Markdown."""

@@ -1,0 +1,68 @@
+"""A run's report as lines of text. The summary comes last, where the eye rests."""
+
+from collections.abc import Iterator
+
+from click import style
+
+from prelims_action.pipeline.explain import Explanation
+from prelims_action.pipeline.links import Link
+from prelims_action.pipeline.plan import Related
+from prelims_action.pipeline.run import Result
+from prelims_action.report.wording import RUNNERS_GB, count, headroom_mb, inert, ownership_notes, what_changed
+
+
+def run_lines(result: Result) -> Iterator[str]:
+    plan = result.plan
+    for related in plan.changed:
+        yield from _list_lines(related)
+    if plan.changed:
+        yield ""
+    warned = {warning.file for warning in plan.warnings}
+    for skipped in dict.fromkeys(plan.skipped):
+        if skipped.file not in warned:
+            yield style(inert(f"Skipped {skipped.file}: {skipped.reason}."), dim=True)
+    for warning in dict.fromkeys(map(str, plan.warnings)):
+        yield style("Warning: ", fg="yellow") + inert(warning)
+    yield from map(inert, [*plan.notes, *ownership_notes(plan)])
+    if changes := what_changed(plan.changes):
+        since = "the last run" if plan.changes.since == "store" else plan.changes.since[:10]
+        yield f"Since {since}: {changes}."
+
+    models = " and ".join(sorted({recipe.name for recipe in plan.recipes.values()}))
+    embedded = f"{plan.embedded:,} embedded" + f" ({models})" * bool(models)
+    lists = f"{count(len(plan.changed), 'list')} {'changed' if result.applied else 'would change'}"
+    where = f" in {plan.data[0]}" if plan.data and plan.output == "data" else ""
+    summary = f"{count(plan.posts, 'post')}, {embedded}, {lists}{where}."
+    yield style(inert(summary), bold=True)
+    stages = ", ".join(f"{name} {seconds:.1f}" for name, seconds in result.stages.items())
+    yield f"Time: {result.seconds:.1f} s ({stages})."
+    peak = result.peak_memory_mb
+    fits = [f"{'fits' if headroom_mb(peak, gb) >= 0 else 'exceeds'} {gb} GB" for gb in RUNNERS_GB]
+    yield f"Peak memory: {peak:,.0f} MB ({', '.join(fits)})."
+
+
+def _list_lines(related: Related) -> Iterator[str]:
+    yield style(inert(f"{related.post.title}"), bold=True) + style(inert(f"  {related.file}"), dim=True)
+    for sign, colour, links in (("+", "green", related.added), ("-", "red", related.removed)):
+        yield from (style(inert(f"  {sign} {_name(link)}"), fg=colour) for link in links)
+    if not related.added and not related.removed:
+        yield f"  the same posts, {'spelled anew' if related.before == related.after else 'in another order'}"
+
+
+def _name(link: Link) -> str:
+    return link.title or f"{link.path} (not a published page)"
+
+
+def explanation_lines(explanation: Explanation) -> Iterator[str]:
+    yield style(inert(explanation.file), bold=True)
+    yield from map(inert, [explanation.verdict, *explanation.remarks])
+    if explanation.text:
+        yield style(f"\nText embedded ({count(len(explanation.text), 'character')})", bold=True)
+        yield from (inert(f"  {line}") for line in explanation.text.split("\n"))
+    if explanation.candidates:
+        names = list(explanation.candidates[-1].scores)
+        yield style(f"\nPlace {''.join(f'{name:>9}' for name in names)}  Candidate", bold=True)
+        for c in explanation.candidates:
+            scores = "".join(f"{c.scores[name]:9.3f}" if c.scores else " " * 9 for name in names)
+            rules = f"  [{'; '.join(c.rules)}]" if c.rules else ""
+            yield inert(f"{c.place or '':>5} {scores}  {_name(c.link)} ({c.link.path}){rules}")

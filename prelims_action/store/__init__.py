@@ -1,0 +1,1 @@
+"""The vectors and records that a site commits in `.prelims/`."""

@@ -1,0 +1,67 @@
+"""A table of text lines, `key checksum value`, in 16 files sorted by key.
+
+Keys are hashes, so parallel additions land far apart and merge. Every line stands alone, so
+damage, a torn write or a conflict costs only the lines that it touches.
+"""
+
+import zlib
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TypeVar
+
+from prelims_action.files import replace_file
+
+Value = TypeVar("Value")
+
+_SHARDS = "0123456789abcdef"
+_CONFLICT_MARKERS = (b"<<<<<<<", b"=======", b">>>>>>>", b"|||||||")
+
+
+class Table:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def files(self) -> list[Path]:
+        return [self._file(shard) for shard in _SHARDS]
+
+    def read(self, load: Callable[[bytes], Value]) -> tuple[dict[str, Value], list[tuple[Path, int]]]:
+        """The sound entries, and the file and number of each damaged line."""
+        entries: dict[str, Value] = {}
+        damaged = []
+        for file in filter(Path.exists, self.files()):
+            for number, line in enumerate(file.read_bytes().splitlines(), 1):
+                key, _, rest = line.partition(b" ")
+                checksum, _, value = rest.partition(b" ")
+                try:
+                    if checksum != _checksum(key, value):
+                        raise ValueError
+                    entries[key.decode()] = load(value)
+                except (ValueError, TypeError):
+                    if line.strip() and not line.startswith(_CONFLICT_MARKERS):
+                        damaged.append((file, number))
+        return entries, damaged
+
+    def append(self, key: str, value: bytes) -> None:
+        """Save one entry at once. The next `write` sorts it in."""
+        self._folder.mkdir(parents=True, exist_ok=True)
+        with self._file(key[0]).open("ab") as file:
+            file.write(b"\n" + _line(key, value))  # the last line may be torn
+
+    def write(self, entries: Mapping[str, bytes]) -> None:
+        keys = sorted(entries)
+        for shard in _SHARDS:
+            if data := b"".join(_line(key, entries[key]) for key in keys if key[0] == shard):
+                replace_file(self._file(shard), data)
+            else:
+                self._file(shard).unlink(missing_ok=True)
+
+    def _file(self, shard: str) -> Path:
+        return self._folder / f"{shard}.txt"
+
+
+def _checksum(key: bytes, value: bytes) -> bytes:
+    return b"%08x" % zlib.crc32(value, zlib.crc32(key))
+
+
+def _line(key: str, value: bytes) -> bytes:
+    return b"%s %s %s\n" % (key.encode(), _checksum(key.encode(), value), value)
