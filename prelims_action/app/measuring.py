@@ -1,0 +1,32 @@
+"""What the commands that measure share."""
+
+from importlib.util import find_spec
+
+import click
+
+from prelims_action.app.options import Command, file_option
+from prelims_action.errors import PrelimsError
+
+html_option = file_option("--html", "Also write the report, with plots, to this HTML file.")
+
+
+def bootstrap_options(command: Command) -> Command:
+    command = click.option(
+        "--seed", default=0, type=click.IntRange(0), show_default=True, help="For everything drawn at random."
+    )(command)
+    return click.option(
+        "--resamples",
+        default=1000,
+        type=click.IntRange(100, 100_000),
+        show_default=True,
+        help="How many the bootstrap draws for an interval.",
+    )(command)
+
+
+def require_eval_extra() -> None:
+    """Call it before importing anything from `evaluation`."""
+    if missing := [name for name in ("scipy", "matplotlib") if not find_spec(name)]:
+        raise PrelimsError(
+            f"measuring needs {' and '.join(missing)}, which a plain install leaves out",
+            'Install the extra: in a clone of prelims-action, run pip install ".[eval]".',
+        )

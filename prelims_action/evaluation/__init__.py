@@ -1,0 +1,1 @@
+"""Measure recommendations and models: scores for each query, and the statistics over them."""

@@ -1,0 +1,110 @@
+"""Intervals and tests. Nothing here knows what a score measures."""
+
+import math
+import warnings
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy import stats
+
+_TAIL = 0.025  # on each side of a 95% interval
+_POWER = 0.8
+#: With fewer units than this, a bootstrap has too little to draw from to call a difference.
+FEWEST_UNITS = 20
+_BATCH_CELLS = 5_000_000
+
+#: A row for each resample, holding how often it drew each unit.
+Weights = NDArray[np.float32]
+#: One value for each row of weights.
+Statistic = Callable[[Weights], NDArray[np.floating]]
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A value and its 95% interval. Fewer than two units give no interval."""
+
+    value: float
+    low: float | None
+    high: float | None
+    units: int
+
+    @property
+    def sign(self) -> int:
+        """Of a difference: 1 or -1 where the data settle it, and otherwise 0."""
+        if self.low is None or self.high is None or self.units < FEWEST_UNITS:
+            return 0
+        return (self.low > 0) - (self.high < 0)
+
+    @property
+    def detectable(self) -> float | None:
+        """The smallest true difference that an interval this wide would show four times in five."""
+        if self.low is None or self.high is None or self.low == self.high:
+            return None
+        return (self.high - self.low) / 2 * float(1 + stats.norm.ppf(_POWER) / stats.norm.isf(_TAIL))
+
+
+@dataclass(frozen=True, eq=False)
+class Draws:
+    """A statistic on the data, and on each resample of it."""
+
+    value: float
+    resampled: NDArray[np.floating]
+    units: int
+
+    def __sub__(self, other: "Draws") -> "Draws":
+        """The paired difference. Both must come from one `Bootstrap`, on the same units in one order."""
+        assert self.units == other.units
+        return Draws(self.value - other.value, self.resampled - other.resampled, self.units)
+
+    def estimate(self, within: tuple[float, float] = (-math.inf, math.inf)) -> Estimate:
+        defined = self.resampled[np.isfinite(self.resampled)]
+        if not defined.size:
+            return Estimate(self.value, None, None, self.units)
+        # Plain percentiles are too narrow for few units. This widens them as Student's t would.
+        reach = stats.t.isf(_TAIL, self.units - 1) * math.sqrt(self.units / (self.units - 1))
+        tail = stats.norm.sf(reach)
+        low, high = np.quantile(defined, [tail, 1 - tail]).clip(*within).round(12)
+        return Estimate(self.value, float(low), float(high), self.units)
+
+
+@dataclass(frozen=True)
+class Bootstrap:
+    """It draws the same resamples whenever the number of units is the same, which is what pairs them."""
+
+    resamples: int = 1000
+    seed: int = 0
+
+    def of(self, statistic: Statistic, units: int) -> Draws:
+        def on_drawn(drawn: NDArray[np.intp], axis: int) -> NDArray[np.floating]:
+            counts = [np.bincount(row, minlength=units) for row in np.atleast_2d(drawn)]
+            return statistic(np.array(counts, np.float32)).reshape(drawn.shape[:-1])
+
+        # A resample may hold nothing to count. It gives NaN, which `estimate` leaves out.
+        with warnings.catch_warnings(action="ignore", category=RuntimeWarning):
+            value = float(statistic(np.ones((1, units), np.float32))[0])
+            if units < 2:
+                return Draws(value, np.empty(0), units)
+            result = stats.bootstrap(
+                (np.arange(units),),
+                on_drawn,
+                n_resamples=self.resamples,
+                batch=max(1, _BATCH_CELLS // units),
+                method="percentile",
+                rng=np.random.default_rng(self.seed),
+            )
+        return Draws(value, result.bootstrap_distribution, units)
+
+    def ratio(self, hits: ArrayLike, totals: ArrayLike) -> Draws:
+        """Σ hits / Σ totals, with one of each for a unit."""
+        above, below = np.asarray(hits, np.float64), np.asarray(totals, np.float64)
+        return self.of(lambda weights: weights @ above / (weights @ below), len(above))
+
+    def mean(self, scores: ArrayLike) -> Draws:
+        return self.ratio(scores, np.ones_like(scores))
+
+
+def sign_test(wins: int, losses: int) -> float:
+    """The two-sided p-value. Ties say nothing, and are left out."""
+    return float(stats.binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0

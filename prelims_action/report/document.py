@@ -1,0 +1,59 @@
+"""A report as values, which `text` prints and `page` turns into HTML. Every string is plain text."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+    from prelims_action.evaluation.statistics import Estimate
+
+
+@dataclass(frozen=True)
+class Table:
+    """Columns from `numbers_from` on are set to the right. A cell of several lines is a list."""
+
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    numbers_from: int | None = 1
+
+
+@dataclass(frozen=True)
+class Plot:
+    """It is drawn only for a page. `height` is in inches."""
+
+    caption: str
+    draw: Callable[["Axes"], object]
+    height: float = 3
+
+
+@dataclass(frozen=True)
+class Callout:
+    """A verdict or a warning."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Section:
+    """A `folded` one is closed on a page, and left out of a terminal."""
+
+    title: str
+    blocks: Sequence["Block"]
+    folded: bool = False
+
+
+Block = str | Callout | Table | Plot | Section
+
+
+def figure(value: float | None, *, signed: bool = False) -> str:
+    return "–" if value is None else f"{value:{'+' * signed}z.3f}"
+
+
+def interval(estimate: "Estimate | None", *, signed: bool = False) -> str:
+    """Such as "0.368 [0.301, 0.435]"."""
+    if estimate is None or estimate.low is None:
+        return figure(estimate.value if estimate else None, signed=signed)
+    value, low, high = (figure(x, signed=signed) for x in (estimate.value, estimate.low, estimate.high))
+    return f"{value} [{low}, {high}]"
