@@ -4,23 +4,12 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from prelims_action.embedding.recipe import DEFAULT_MODEL, MAX_TOKENS, PRESETS, Recipe
-from prelims_action.embedding.sources import Source, companions, is_folder, open_source, read_json
+from prelims_action.embedding.inspection import inspect_onnx, inspect_torch, usual_backend
+from prelims_action.embedding.providers import PROVIDERS
+from prelims_action.embedding.recipe import BACKENDS, DEFAULT_MODEL, PRESETS, Recipe
+from prelims_action.embedding.sources import is_folder, open_source
 from prelims_action.errors import PrelimsError, suggest
 from prelims_action.progress import Progress
-
-_USUAL_FILES = ("onnx/model.onnx", "model.onnx")
-_POOLING_NAMES = {
-    "mean_tokens": "mean",
-    "mean": "mean",
-    "cls_token": "cls",
-    "cls": "cls",
-    "max_tokens": "max",
-    "max": "max",
-    "lasttoken": "last",
-}
-# These number their positions from the padding id plus one.
-_OFFSET_POSITIONS = ("roberta", "xlm-roberta", "camembert", "mpnet")
 
 
 @dataclass(frozen=True)
@@ -34,27 +23,26 @@ class Wish:
     prefix: str | None = None
     max_chars: int | None = None
     precision: str | None = None
+    prompt_name: str | None = None
+    task: str | None = None
 
 
 def choose_recipe(
     wish: Wish, stored: Recipe | None, site: Path, progress: Progress, *, refresh: bool = False
 ) -> Recipe:
     """A site keeps its recipe until told otherwise. `refresh` lets the revision move on."""
-    model = _full_name(wish.model, site) if wish.model else (stored or PRESETS[DEFAULT_MODEL]).model
-    preset = next((preset for preset in PRESETS.values() if preset.model == model), None)
-    recipe = stored if stored and stored.model == model else preset
-    if recipe and refresh and preset:
-        recipe = replace(recipe, revision=preset.revision)
-    if (
-        recipe is None
-        or (wish.file or recipe.file) != recipe.file
-        or not recipe.revision.startswith(wish.revision or "")
-        or (refresh and not preset)
-        or (is_folder(model) and (site / model).is_dir())
-    ):
-        revision = wish.revision or (recipe.revision if recipe and not refresh else None)
-        recipe = _inspect(model, open_source(model, revision, site, progress), wish, recipe)
-    given: dict[str, Any] = {"pooling": wish.pooling, "prefix": wish.prefix, "max_chars": wish.max_chars}
+    backend, model = _named(wish.model, site) if wish.model else _kept(stored)
+    if stored and (stored.model != model or stored.backend != (backend or stored.backend)):
+        stored = None
+    if backend in PROVIDERS:
+        recipe = _hosted(backend, model, stored, refresh)
+    else:
+        local = None if stored and stored.hosted else stored
+        recipe = _local(backend, model, wish, local, site, progress, refresh)
+    _refuse_unused(wish, recipe)
+    given: dict[str, Any] = {
+        name: getattr(wish, name) for name in ("pooling", "prefix", "max_chars", "prompt_name", "task")
+    }
     if refresh and recipe.fast_refused:
         recipe = replace(recipe, precision="fast", fast_refused=False)
     if wish.precision == "exact" or not recipe.fast_refused:
@@ -62,90 +50,84 @@ def choose_recipe(
     return replace(recipe, **{name: value for name, value in given.items() if value is not None})
 
 
-def _full_name(model: str, site: Path) -> str:
+def _kept(stored: Recipe | None) -> tuple[str, str]:
+    recipe = stored or PRESETS[DEFAULT_MODEL]
+    # Nobody reads the store's diff, so it must not be able to spend a key that lies in the environment.
+    if recipe.hosted:
+        raise PrelimsError(
+            f"the store was made with {recipe.name}, and posts go to a hosted model only when you name it",
+            f"Give --model {recipe.name}, or set model in prelims.toml.",
+        )
+    return recipe.backend, recipe.model
+
+
+def _named(spelled: str, site: Path) -> tuple[str, str]:
+    """The back end, or "" to leave it to the model's files, and the model's full name."""
+    backend, _, model = spelled.partition(":")
+    if backend not in BACKENDS or not model:
+        backend, model = "", spelled
+    if backend in PROVIDERS:
+        return backend, model
     if model in PRESETS:
-        return PRESETS[model].model
+        return backend or "onnx", PRESETS[model].model
     folder = (site / model).resolve()
     if folder.is_dir() or is_folder(model):
-        return f"./{folder.relative_to(site).as_posix()}" if folder.is_relative_to(site) else str(folder)
+        inside = folder.is_relative_to(site)
+        return backend, f"./{folder.relative_to(site).as_posix()}" if inside else str(folder)
+    if ":" in model:
+        unknown = model.partition(":")[0]
+        raise PrelimsError(f"there is no back end {unknown!r}", suggest(unknown, BACKENDS))
     if model.count("/") != 1:
         raise PrelimsError(
             f"the model {model!r} is not a preset, a folder or a hub repository (owner/name)",
             suggest(model, PRESETS),
         )
-    return model
+    return backend, model
 
 
-def _inspect(model: str, source: Source, wish: Wish, known: Recipe | None) -> Recipe:
-    names = source.names()
-    config = read_json(source, "config.json") if "config.json" in names else {}
-    file = wish.file or (known.file if known else _weights_file(model, names, config))
-    if file not in names:
-        weights = [name for name in names if name.endswith((".onnx", ".safetensors"))]
-        raise PrelimsError(f"the model {model} has no file {file}", suggest(file, weights))
-    pooling = wish.pooling or (known.pooling if known else _pooling(model, source))
-    if pooling != "graph":
-        _refuse_further_layers(model, source)
-    return replace(
-        known or Recipe(model, "", file, pooling),
-        revision=source.revision(file),
-        file=file,
-        companions=tuple(companions(file, names)),
-        max_tokens=_position_limit(source, config),
-    )
+def _hosted(backend: str, model: str, stored: Recipe | None, refresh: bool) -> Recipe:
+    provider = PROVIDERS[backend]
+    if stored:
+        return replace(stored, revision=provider.server_id) if refresh else stored
+    return Recipe(model, provider.server_id, "", "graph", backend=backend, task=provider.default_task)
 
 
-def _weights_file(model: str, names: list[str], config: dict[str, Any]) -> str:
-    usual = [name for name in _USUAL_FILES if name in names]
-    if config.get("model_type") == "modernbert" and "model.safetensors" in names:
-        usual.append("model.safetensors")
-    candidates = usual[:1] or [name for name in names if name.endswith(".onnx")]
-    if len(candidates) == 1:
-        return candidates[0]
-    if candidates:
-        raise PrelimsError(
-            f"the model {model} has several ONNX files",
-            f"Give --model-file, one of: {', '.join(candidates)}.",
-        )
-    raise PrelimsError(
-        f"the model {model} has no ONNX file" if names else f"there is no model at {model}",
-        "Give a hub repository or a folder with an ONNX export, or a preset such as --model granite-97m.",
-    )
-
-
-def _pooling(model: str, source: Source) -> str:
-    name = "1_Pooling/config.json"
-    config = read_json(source, name) if name in source.names() else {}
-    modes = [key.removeprefix("pooling_mode_") for key, on in config.items() if on and "pooling_mode_" in key]
-    modes = config.get("pooling_mode") or modes
-    modes = [modes] if isinstance(modes, str) else modes
-    if len(modes) != 1 or modes[0] not in _POOLING_NAMES:
-        raise PrelimsError(
-            f"the model {model} has no {name} that names a pooling we know, and we never guess one",
-            "Read its model card, and give --pooling mean or --pooling cls.",
-        )
-    return _POOLING_NAMES[modes[0]]
-
-
-def _refuse_further_layers(model: str, source: Source) -> None:
-    modules = read_json(source, "modules.json") if "modules.json" in source.names() else []
-    for kind in (module["type"].rpartition(".")[2] for module in modules):
-        if kind not in ("Transformer", "Pooling", "Normalize"):
-            raise PrelimsError(
-                f"the model {model} has a {kind} layer, which pooling its token states would leave out",
-                "Give --pooling graph if its ONNX file holds that layer, or choose another model.",
-            )
-
-
-def _position_limit(source: Source, config: dict[str, Any]) -> int:
-    limits = [MAX_TOKENS]
-    if positions := config.get("max_position_embeddings"):
-        offset = config.get("pad_token_id", 1) + 1 if config.get("model_type") in _OFFSET_POSITIONS else 0
-        limits.append(positions - offset)
-    for name, key in (
-        ("sentence_bert_config.json", "max_seq_length"),
-        ("tokenizer_config.json", "model_max_length"),
+def _local(
+    backend: str, model: str, wish: Wish, stored: Recipe | None, site: Path, progress: Progress, refresh: bool
+) -> Recipe:
+    backend = stored.backend if stored else backend
+    preset = next((p for p in PRESETS.values() if p.model == model and backend != "st"), None)
+    recipe = stored or preset
+    if recipe and refresh and preset:
+        recipe = replace(recipe, revision=preset.revision)
+    if (
+        recipe
+        and (wish.file or recipe.file) == recipe.file
+        and recipe.revision.startswith(wish.revision or "")
+        and (preset or not refresh)
+        and not (is_folder(model) and (site / model).is_dir())
     ):
-        if name in source.names():
-            limits.append(read_json(source, name).get(key) or MAX_TOKENS)
-    return int(min(limits))
+        return recipe
+    revision = wish.revision or (recipe.revision if recipe and not refresh else None)
+    source = open_source(model, revision, site, progress)
+    if (recipe.backend if recipe else backend or usual_backend(source)) == "st":
+        return inspect_torch(model, source, recipe)
+    return inspect_onnx(model, source, wish.file, wish.pooling, recipe)
+
+
+def _refuse_unused(wish: Wish, recipe: Recipe) -> None:
+    """A setting that the back end ignored would look as if it had been applied."""
+    onnx, torch = recipe.backend == "onnx", recipe.backend == "st"
+    has_tasks = torch or (recipe.hosted and PROVIDERS[recipe.backend].task_field)
+    for setting, value, usable, owner in (
+        ("precision fast", wish.precision == "fast", onnx, "our own ModernBERT graph"),
+        ("model_file", wish.file, onnx, "ONNX models"),
+        ("pooling", wish.pooling, onnx, "ONNX models"),
+        ("revision", wish.revision, not recipe.hosted, "hub models"),
+        ("prompt_name", wish.prompt_name, torch, "sentence-transformers (--model st:NAME)"),
+        ("task", wish.task, has_tasks, "sentence-transformers (--model st:NAME), Cohere, Jina and Voyage"),
+    ):
+        if value and not usable:
+            raise PrelimsError(
+                f"{setting} does not apply to {recipe.name}", f"It exists only for {owner}. Leave it out."
+            )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from prelims_action.embedding.recipe import Recipe
+from prelims_action.embedding.recipe import PRESETS, SPARE_TOKENIZER, Recipe
 from prelims_action.embedding.sources import damaged, open_source
 from prelims_action.embedding.tokenizer import Ids, Tokenizer
 from prelims_action.errors import PrelimsError
@@ -16,7 +16,13 @@ class Model:
     def __init__(self, recipe: Recipe, site: Path, progress: Progress) -> None:
         self.recipe = recipe
         self.source = open_source(recipe.model, recipe.revision, site, progress)
+        spare = PRESETS[SPARE_TOKENIZER]
+        self._spare = open_source(spare.model, spare.revision, site, progress)
         self._tokenizer: Tokenizer | None = None
+
+    @property
+    def has_tokenizer(self) -> bool:
+        return self.recipe.backend == "onnx" or "tokenizer.json" in self.recipe.companions
 
     @property
     def folder(self) -> Path:
@@ -28,8 +34,9 @@ class Model:
 
     @property
     def tokenizer(self) -> Tokenizer:
+        """The model's own, or else a preset's."""
         if self._tokenizer is None:
-            file = self.source.fetch("tokenizer.json")
+            file = (self.source if self.has_tokenizer else self._spare).fetch("tokenizer.json")
             with reading(file):
                 self._tokenizer = Tokenizer(file)
         return self._tokenizer

@@ -3,16 +3,21 @@
 from dataclasses import dataclass
 from functools import cached_property
 
+from prelims_action.embedding.providers import PROVIDERS
 from prelims_action.files import digest
 
 POOLINGS = ("mean", "cls", "max", "last", "graph")
 MAX_TOKENS = 8192
+#: `--model st:owner/name` names one. "st" is sentence-transformers.
+BACKENDS = ("onnx", "st", *PROVIDERS)
 
 
 @dataclass(frozen=True)
 class Recipe:
-    model: str  # a hub repository, or a folder if it starts with "." or is absolute
-    revision: str  # the hub's commit, or a hash of the folder's files
+    model: (
+        str  # a hub repository, or a folder if it starts with "." or is absolute, or a provider's name for it
+    )
+    revision: str  # the hub's commit, a hash of the folder's files, or a hash of the server's name
     file: str
     pooling: str
     prefix: str = ""
@@ -22,20 +27,34 @@ class Recipe:
     fast_refused: bool = False  # fast precision was asked for, and failed its check
     cleaner: int = 0
     companions: tuple[str, ...] = ()  # files that `file` refers to for its weights
+    backend: str = "onnx"
+    prompt_name: str = ""
+    task: str = ""
+
+    @property
+    def hosted(self) -> bool:
+        return self.backend in PROVIDERS
 
     @cached_property
     def id(self) -> str:
         # The revision names the weights, so a model folder may move and keep its vectors.
         text = (self.pooling, self.prefix, str(self.max_chars), str(self.max_tokens), str(self.cleaner))
-        return digest(self.revision, self.file, self.precision, *text)
+        asked = (self.backend, self.model if self.hosted else "", self.prompt_name, self.task)
+        return digest(
+            self.revision, self.file, self.precision, *text, *(() if self.backend == "onnx" else asked)
+        )
 
     @property
     def name(self) -> str:
         """What a user would give to `--model`."""
+        if self.backend != "onnx":
+            return f"{self.backend}:{self.model}"
         return next((name for name, preset in PRESETS.items() if preset.model == self.model), self.model)
 
 
 DEFAULT_MODEL = "bekko-a25m"
+#: Its tokenizer counts the words for a model that brings none.
+SPARE_TOKENIZER = "granite-97m"
 PRESETS = {
     "bekko-a25m": Recipe(
         "hotchpotch/bekko-embedding-v1-a25m",

@@ -17,8 +17,8 @@ class Source(Protocol):
     def names(self) -> list[str]:
         """Every file of the model."""
 
-    def revision(self, file: str) -> str:
-        """A name that changes whenever the vectors made from `file` could."""
+    def revision(self, file: str, *others: str) -> str:
+        """A name that changes whenever the vectors made from these files could."""
 
     def fetch(self, name: str) -> Path:
         """The file, on this machine."""
@@ -60,10 +60,11 @@ class Folder:
     def names(self) -> list[str]:
         return sorted(p.relative_to(self._path).as_posix() for p in self._path.rglob("*") if p.is_file())
 
-    def revision(self, file: str) -> str:
+    def revision(self, file: str, *others: str) -> str:
         names = self.names()
         hashes = []
-        for name in [file, *companions(file, names), *sorted({"config.json", "tokenizer.json"} & set(names))]:
+        rest = sorted({"config.json", "tokenizer.json", *others} & set(names))
+        for name in [file, *companions(file, names), *rest]:
             with self.fetch(name).open("rb") as stream:
                 hashes.append(hashlib.file_digest(stream, "sha256").hexdigest())
         return digest(*hashes)
@@ -92,7 +93,7 @@ class Hub:
             self._revision, self._names = info.sha, sorted(file.rfilename for file in info.siblings or ())
         return self._names
 
-    def revision(self, file: str) -> str:
+    def revision(self, file: str, *others: str) -> str:
         self.names()
         return str(self._revision)
 

@@ -8,8 +8,23 @@ from prelims_action.embedding.choice import Wish, choose_recipe
 from prelims_action.embedding.recipe import Recipe
 from prelims_action.pipeline.scope import Scope
 from prelims_action.progress import Progress
+from prelims_action.settings.schema import Settings
 from prelims_action.site.prose import CLEANER_VERSION
 from prelims_action.store.store import Store
+
+
+def wish_of(s: Settings) -> Wish:
+    return Wish(
+        s.model,
+        s.revision,
+        s.model_file,
+        s.pooling,
+        s.prefix,
+        s.max_chars,
+        s.precision,
+        s.prompt_name,
+        s.task,
+    )
 
 
 class Recipes:
@@ -25,8 +40,9 @@ class Recipes:
             s = self._scope.settings(group)
             if self._lost and not s.model:
                 raise self._lost
-            wish = Wish(s.model, s.revision, s.model_file, s.pooling, s.prefix, s.max_chars, s.precision)
-            self.chosen[group] = replace(self._choose(wish, self.stored(group)), cleaner=CLEANER_VERSION)
+            self.chosen[group] = replace(
+                self._choose(wish_of(s), self.stored(group)), cleaner=CLEANER_VERSION
+            )
         return self.chosen[group]
 
     def stored(self, group: str) -> Recipe | None:

@@ -93,7 +93,7 @@ class Settings:
     """None leaves the choice to the store, and then to the model."""
 
     model: str | None = _setting(
-        None, str, "A preset, a hub repository or a folder. A new site gets bekko-a25m."
+        None, str, "A preset, a hub repository, a folder or provider:model. A new site gets bekko-a25m."
     )
     revision: str | None = _setting(None, str, "The commit, tag or branch of a hub model.")
     model_file: str | None = _setting(
@@ -101,6 +101,10 @@ class Settings:
     )
     pooling: str | None = _setting(None, str, "How token states become one vector.", choices=POOLINGS)
     prefix: str | None = _setting(None, str, "Text put before each post, for models that expect it.")
+    prompt_name: str | None = _setting(None, str, "One of a sentence-transformers model's own prompts.")
+    task: str | None = _setting(
+        None, str, "The task adapter of a sentence-transformers model, or a hosted model's input type."
+    )
     max_chars: int | None = _setting(
         None, int, "How much of a post is embedded. A new site gets 8000.", bounds=(1, 100_000)
     )

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
-from prelims_action.embedding.recipe import POOLINGS, Recipe
+from prelims_action.embedding.recipe import BACKENDS, POOLINGS, Recipe
 from prelims_action.errors import PrelimsError
 
 FORMAT = 1
@@ -53,7 +53,10 @@ def read_manifest(file: Path) -> Manifest:
 
 def _recipe(data: dict[str, Any]) -> Recipe:
     recipe = replace(Recipe(**data), companions=tuple(map(str, data["companions"])))
-    typed = all(isinstance(data[f.name], f.type) for f in fields(Recipe) if isinstance(f.type, type))
-    if not typed or recipe.pooling not in POOLINGS or min(recipe.max_chars, recipe.max_tokens) < 1:
+    typed = all(
+        isinstance(getattr(recipe, f.name), f.type) for f in fields(Recipe) if isinstance(f.type, type)
+    )
+    known = recipe.pooling in POOLINGS and recipe.backend in BACKENDS
+    if not typed or not known or min(recipe.max_chars, recipe.max_tokens) < 1:
         raise ValueError("not a recipe")
     return recipe
