@@ -1,5 +1,6 @@
 """`prelims-action explain`."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -24,5 +25,5 @@ from prelims_action.report.terminal import explanation_lines
 @click.option("--candidates", default=10, type=click.IntRange(1), show_default=True, help="How many to show.")
 def command(post: str, site: Path, candidates: int, **flags: Any) -> None:
     """Say why POST is or is not a post, what text stands for it, and how its list came about."""
-    survey = Survey(site, settings_from(site, flags), progress=show_progress)
+    survey = partial(Survey, site, settings_from(site, flags), progress=show_progress)
     echo_lines(explanation_lines(explain(survey, post, candidates)))

@@ -6,9 +6,18 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from prelims_action.embedding.recipe import Recipe
 from prelims_action.errors import PrelimsError
 
 Vector = NDArray[np.float32]
+
+
+class FastRefusedError(PrelimsError):
+    """Fast precision cannot be trusted with this model on this CPU."""
+
+    def __init__(self, recipe: Recipe, reason: str) -> None:
+        super().__init__(f"fast precision is not used for {recipe.name}: {reason}", "Use --precision exact.")
+        self.recipe = recipe
 
 
 class Encoder(Protocol):

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from prelims_action.embedding.encoder import Vector, embedding_label, unit
+from prelims_action.embedding.encoder import FastRefusedError, Vector, embedding_label, unit
 from prelims_action.embedding.model import Model, reading
 from prelims_action.embedding.modernbert.architecture import Architecture, UnsupportedError
 from prelims_action.embedding.modernbert.network import TunedNetwork
@@ -34,6 +35,10 @@ POOL: dict[str, Callable[[NDArray[np.float32]], Vector]] = {
 # A stock graph takes gigabytes for one text much longer than this, so those go one at a time.
 _SHORT = 1024
 
+LOWEST_FAST_COSINE = 0.998
+_FAST_SAMPLES = 4
+_FAST_SAMPLE_TOKENS = 200
+
 
 class OnnxEncoder:
     """`note` is told when a ModernBERT cannot have our graph."""
@@ -49,8 +54,14 @@ class OnnxEncoder:
         workers = cpus if len(texts) >= 2 * cpus else 1
         file = self._model.fetch_weights()
         with reading(file):
-            network = self._tuned(probes, cpus // workers)
-            if network is None:
+            build = self._tuned(probes)
+            if build and self._recipe.precision == "fast":
+                network = self._checked_fast(build, tokens, cpus // workers)
+            elif build:
+                network = build(cpus // workers)
+            elif self._recipe.precision == "fast":
+                raise FastRefusedError(self._recipe, "it needs our own ModernBERT graph")
+            else:
                 workers = workers if max(map(len, tokens), default=0) <= _SHORT else 1
                 network = PublisherNetwork(file, self._recipe.pooling, cpus // workers)
         release_freed_memory()
@@ -79,7 +90,21 @@ class OnnxEncoder:
             ) from error
         return unit(POOL[self._recipe.pooling](states))
 
-    def _tuned(self, probes: list[Ids], threads: int) -> Network | None:
+    def _checked_fast(self, build: Callable[..., Network], tokens: list[Ids], threads: int) -> Network:
+        """Runners differ, so each run compares the start of some of its own texts with exact precision."""
+        step = -(-len(tokens) // _FAST_SAMPLES) or 1
+        samples = [np.append(ids[:-1][:_FAST_SAMPLE_TOKENS], ids[-1]) for ids in tokens[::step]]
+        expected = list(map(partial(self._embed, build(usable_cpus())), samples))
+        network = build(threads, fast=True)
+        for ids, vector in zip(samples, expected, strict=True):
+            if (cosine := self._embed(network, ids) @ vector) < LOWEST_FAST_COSINE:
+                raise FastRefusedError(
+                    self._recipe, f"on this CPU a post's cosine to its exact vector is {cosine:.4f}"
+                )
+        return network
+
+    def _tuned(self, probes: list[Ids]) -> Callable[..., Network] | None:
+        """What builds our graph for a number of threads, or None for a model that runs on its own."""
         recipe, folder = self._recipe, self._model.folder
         is_onnx = recipe.file.endswith(".onnx")
         try:
@@ -93,7 +118,7 @@ class OnnxEncoder:
                 layout = checked_layout(folder, recipe, architecture, probes)
             else:
                 layout = locate_in_safetensors(folder, recipe.file, architecture)
-            return TunedNetwork(architecture, Weights(folder, layout), recipe.pooling, threads)
+            return partial(TunedNetwork, architecture, Weights(folder, layout), recipe.pooling)
         except UnsupportedError as reason:
             if not is_onnx:
                 raise PrelimsError(

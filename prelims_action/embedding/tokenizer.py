@@ -20,7 +20,7 @@ class Tokenizer:
         else:  # before 1.0, which transformers still asks for
             loaded.no_padding()
             loaded.no_truncation()
-        self._encode = loaded.encode
+        self._encode, self._decode = loaded.encode, loaded.decode
         # The special tokens around a text, found by looking for a plain word among them.
         word, wrapped = self.plain("a").tolist(), self._encode("a").ids
         start = next(n for n in range(len(wrapped)) if wrapped[n : n + len(word)] == word)
@@ -28,6 +28,9 @@ class Tokenizer:
 
     def plain(self, text: str) -> Ids:
         return np.array(self._encode(text, add_special_tokens=False).ids, np.int32)
+
+    def spell(self, token: int) -> str:
+        return str(self._decode([token]))
 
     def for_model(self, text: str, max_tokens: int) -> Ids:
         """With the model's special tokens, cut at its limit, and not padded."""

@@ -2,9 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from typing import Any
 
 from prelims_action.embedding.backends import open_encoder
+from prelims_action.embedding.encoder import FastRefusedError
 from prelims_action.embedding.model import Model
 from prelims_action.embedding.recipe import Recipe
 from prelims_action.embedding.terms import count_terms
@@ -12,6 +15,7 @@ from prelims_action.pipeline.survey import Survey
 from prelims_action.ranking.rankings import needs_terms, needs_vectors
 from prelims_action.store.manifest import Manifest
 from prelims_action.store.pieces import Pieces
+from prelims_action.store.store import Arrays
 
 
 @dataclass
@@ -20,6 +24,22 @@ class _Work:
 
     vectors: dict[str, str] = field(default_factory=dict)
     terms: dict[str, str] = field(default_factory=dict)
+
+
+def embedded_survey(make: Callable[..., Survey], **options: Any) -> Survey:
+    """Make a survey and `embed_missing`. Where fast precision fails its check, start again with exact."""
+    refusals: dict[Recipe, str] = {}
+    while True:
+        survey = make(fast_refused=refusals)
+        survey.notes += [
+            f"Exact precision is kept until --reembed, as {cause}." for cause in refusals.values()
+        ]
+        try:
+            embed_missing(survey, **options)
+        except FastRefusedError as error:
+            refusals[error.recipe] = error.cause
+        else:
+            return survey
 
 
 def embed_missing(
@@ -34,16 +54,19 @@ def embed_missing(
     With a `share`, only the vectors whose keys it accepts are made.
     """
     store = survey.store
+    if not store.records:  # with records, the last post's withdrawal is still a change to make
+        survey.require_posts()
     for recipe, work in _missing(survey, pieces, share).items():
         model = Model(recipe, survey.root, survey.progress)
         with survey.meter.stage("load model"):
-            for key, text in work.terms.items():
-                store.terms[key] = count_terms(model.tokenizer, text)
-            if not work.vectors:
+            # The tokenizer loads without the interpreter's lock, so the encoder's imports go on meanwhile.
+            with ThreadPoolExecutor(1) as background:
+                counting = background.submit(_count, work.terms, model, store.terms)
+                encoder = open_encoder(model, survey.progress, survey.notes.append) if work.vectors else None
+                counting.result()
+            if encoder is None:
                 continue
-            vectors = open_encoder(model, survey.progress, survey.notes.append).encode(
-                list(work.vectors.values())
-            )
+            vectors = encoder.encode(list(work.vectors.values()))
         if save and store.manifest is None:
             store.save_manifest(Manifest.of(survey.recipes.chosen))
         with survey.meter.stage("embed"):
@@ -54,6 +77,11 @@ def embed_missing(
                     store.vectors.save_one(keys[n])
                 if pieces:
                     pieces.add(keys[n], vector)
+
+
+def _count(texts: dict[str, str], model: Model, terms: Arrays) -> None:
+    for key, text in texts.items():
+        terms[key] = count_terms(model.tokenizer, text)
 
 
 def _missing(

@@ -1,20 +1,27 @@
 """Why a file is or is not a post, and how its list came about."""
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 
+from prelims_action.embedding.model import Model
 from prelims_action.errors import PrelimsError, suggest
-from prelims_action.pipeline.embed import embed_missing
+from prelims_action.pipeline.embed import embedded_survey
 from prelims_action.pipeline.links import Link, link_to
 from prelims_action.pipeline.planner import make_plan
 from prelims_action.pipeline.pool import Pool
 from prelims_action.pipeline.scan import Post
 from prelims_action.pipeline.survey import Survey
-from prelims_action.pipeline.texts import Writing
+from prelims_action.pipeline.texts import Writing, chars_read
+from prelims_action.ranking.hybrid import Hybrid
 from prelims_action.site.content import logical_path
 from prelims_action.site.frontmatter.document import read_document
+
+_WORD = re.compile(r"\w+")
+_SHARED_WORDS = 8
 
 
 @dataclass(frozen=True)
@@ -23,6 +30,7 @@ class Candidate:
     place: int | None  # in the list
     scores: dict[str, float]
     rules: list[str]
+    shared: list[str]  # the words that weigh most in its score
 
 
 @dataclass(frozen=True)
@@ -34,14 +42,14 @@ class Explanation:
     remarks: list[str] = field(default_factory=list)
 
 
-def explain(survey: Survey, name: str, count: int = 10) -> Explanation:
-    """`name` is the post's file, or its path in a list."""
+def explain(make: Callable[..., Survey], name: str, count: int = 10) -> Explanation:
+    """`name` is the post's file, or its path in a list. `make` makes the site's survey."""
+    survey = make()
     file = _find_file(survey, name)
-    posts = [post for post in survey.scan.posts if post.source.file == file]
-    if not posts:
+    if all(post.source.file != file for post in survey.scan.posts):
         return Explanation(file, f"It is not a post: {_why_not(survey, file)}.")
-    post = posts[0]
-    embed_missing(survey)
+    survey = embedded_survey(make)
+    post = next(post for post in survey.scan.posts if post.source.file == file)
     plan = make_plan(survey, None)
     pool = Pool(survey, survey.scan.pools()[post.source.language, post.group])
     listed = next(related.after for related in plan.lists if related.file == file)
@@ -58,33 +66,60 @@ def explain(survey: Survey, name: str, count: int = 10) -> Explanation:
         file,
         f"It is a post: one of {len(pool.posts)} in {post.group} ({post.source.language}), "
         f"embedded with {post.recipe.name} and ranked by {pool.settings.ranking}.",
-        Writing.of(read_document(survey.root / file), post.source).text(post.recipe.max_chars),
-        _candidates(pool, post, listed, count),
+        _text(survey, post)[: post.recipe.max_chars],
+        _candidates(survey, pool, post, listed, count),
         remarks,
     )
 
 
-def _candidates(pool: Pool, post: Post, listed: list[Link], count: int) -> list[Candidate]:
-    row = pool.posts.index(post)
+def _candidates(survey: Survey, pool: Pool, post: Post, listed: list[Link], count: int) -> list[Candidate]:
+    row, ranking = pool.posts.index(post), pool.ranking
     rows = np.array([row])
-    cosines = pool.ranking.scores(rows)
+    parts = ranking.parts(rows)
+    scores = ({"score": ranking.scores(rows)} | parts if parts else {}) | {
+        "cosine": ranking.relatedness(rows)
+    }
+    order = [int(n) for n in np.argsort(-ranking.scores(rows)[0], kind="stable") if n != row]
     bars = [(rule, np.atleast_2d(mask)[0]) for rule, mask in pool.bars(rows)]
-    pinned = {source.path for source in pool.pins[row]}
     places = {link.path: place for place, link in enumerate(listed, 1)}
-    candidates = []
-    for n, column in enumerate(c for c in np.argsort(-cosines[0], kind="stable") if c != row):
+    model, passed_over, candidates = Model(post.recipe, survey.root, survey.progress), False, []
+    for n, column in enumerate(order):
         other = pool.posts[column]
-        path = other.source.path
-        if n < count or path in places:
-            rules = ["pinned"] if path in pinned else [rule for rule, mask in bars if mask[column]]
-            scores = {"cosine": float(cosines[0, column])}
-            candidates.append(
-                Candidate(link_to(other.source, other.title), places.pop(path, None), scores, rules)
-            )
+        rules = [rule for rule, mask in bars if mask[column]]
+        place = places.pop(other.source.path, None)
+        if place and passed_over and not rules:
+            rules = ["kept from the present list"]
+        passed_over |= not place and not rules
+        if n < count or place:
+            terms = ranking.words.shared_terms(row, column) if isinstance(ranking, Hybrid) else []
+            shared = _words(terms, model, _text(survey, post), _text(survey, other)) if terms else []
+            own = {name: float(values[0, column]) for name, values in scores.items()}
+            candidates.append(Candidate(link_to(other.source, other.title), place, own, rules, shared))
     outside = [link for link in listed if link.path in places]
     return [
-        Candidate(link, places[link.path], {}, ["pinned"] * (link.path in pinned)) for link in outside
+        Candidate(link, places[link.path], {}, ["put there by the author"], []) for link in outside
     ] + candidates
+
+
+def _text(survey: Survey, post: Post) -> str:
+    return Writing.of(read_document(survey.root / post.source.file), post.source).text(
+        chars_read(post.recipe)
+    )
+
+
+def _words(terms: list[int], model: Model, first: str, second: str) -> list[str]:
+    """The weightiest shared subwords, each widened to a whole word where both texts have that word."""
+    common = sorted(
+        set(_WORD.findall(first.lower())) & set(_WORD.findall(second.lower())), key=lambda w: (len(w), w)
+    )
+    whole = {int(term): word for word in reversed(common) for term in model.tokenizer.plain(f" {word}")}
+    words: dict[str, None] = {}
+    for term in terms:
+        if piece := "".join(_WORD.findall(model.tokenizer.spell(term))):
+            words[whole.get(term, piece)] = None
+        if len(words) == _SHARED_WORDS:
+            break
+    return list(words)
 
 
 def _find_file(survey: Survey, name: str) -> str:

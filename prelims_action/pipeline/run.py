@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
@@ -13,7 +14,7 @@ from prelims_action.files import digest
 from prelims_action.memory import peak_memory_mb
 from prelims_action.pipeline.apply import apply
 from prelims_action.pipeline.changes import Changes, git_changes
-from prelims_action.pipeline.embed import embed_missing
+from prelims_action.pipeline.embed import embedded_survey
 from prelims_action.pipeline.meter import Meter
 from prelims_action.pipeline.plan import Plan
 from prelims_action.pipeline.planner import make_plan
@@ -54,13 +55,13 @@ def run(
     root, meter = Path(site), Meter()
     settings = settings or load_settings(root)
     with explained_os_errors(), nullcontext() if dry_run else _alone(root):
-        survey = Survey(root, settings, reembed=reembed, progress=progress, now=now, meter=meter)
-        if not survey.store.records:  # the last post's withdrawal is still a change to record
-            survey.require_posts()
+        make = partial(Survey, root, settings, reembed=reembed, progress=progress, now=now, meter=meter)
+        survey = embedded_survey(
+            make, save=not dry_run, pieces=Pieces(Path(pieces), "run") if pieces else None
+        )
         diff = git_changes(survey.root, since) if isinstance(since, str) else since
         if since and not diff:
             survey.notes.append(f"Git has no commit {since} here, so changes are shown against the store.")
-        embed_missing(survey, save=not dry_run, pieces=Pieces(Path(pieces), "run") if pieces else None)
         plan = make_plan(survey, diff)
         if not dry_run:
             with meter.stage("write"):
@@ -80,11 +81,9 @@ def embed_shard(
     """Embed share I of N of what the store lacks into `pieces`, and return how many posts that was."""
     index, count = shard
     with explained_os_errors():
-        survey = Survey(Path(site), settings, reembed=reembed, progress=progress)
-        survey.require_posts()
+        make = partial(Survey, Path(site), settings, reembed=reembed, progress=progress)
         own = Pieces(Path(pieces), f"{index}-of-{count}")
-        embed_missing(survey, pieces=own, share=lambda key: int(key, 16) % count == index - 1)
-    return survey.embedded
+        return embedded_survey(make, pieces=own, share=lambda key: int(key, 16) % count == index - 1).embedded
 
 
 def parse_shard(text: str) -> tuple[int, int]:

@@ -1,5 +1,7 @@
 """Open a site for any command: its configuration, its store and its posts."""
 
+from collections.abc import Collection
+from dataclasses import replace
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
@@ -32,11 +34,12 @@ class Survey:
         progress: Progress = silent,
         now: datetime | None = None,
         meter: Meter | None = None,
+        fast_refused: Collection[Recipe] = (),
     ) -> None:
         self.settings, self.reembed, self.progress = settings, reembed, progress
         self.now, self.meter = now or datetime.now(UTC), meter or Meter()
         self.notes = list(settings.notes)
-        self.embedded = 0
+        self.embedded, self._fast_refused = 0, fast_refused
         with self.meter.stage("read"):
             self.config = load_config(site)
             self.root = self.config.root
@@ -45,13 +48,18 @@ class Survey:
             self.store = Store(self.root)
             self.recipes = Recipes(self.root, self.scope, self.store, progress, refresh=reembed)
             self._keys = {(r.source, r.method): Keys(r.vector, r.terms) for r in self.store.records}
-            self.scan = scan_site(self.config, sources, self.scope, self.recipes.of, self._known, self.now)
+            self.scan = scan_site(self.config, sources, self.scope, self._recipe_of, self._known, self.now)
 
     @cached_property
     def output(self) -> str:
         """A site that has the data file keeps it until told otherwise."""
         wants_data = self.config.dates_from_git or data_file(self.config).exists()
         return self.settings.output or ("data" if wants_data else "front-matter")
+
+    def _recipe_of(self, group: str) -> Recipe:
+        if (recipe := self.recipes.of(group)) in self._fast_refused:
+            self.recipes.chosen[group] = recipe = replace(recipe, precision="exact", fast_refused=True)
+        return recipe
 
     def _known(self, fingerprint: str, recipe: Recipe, settings: Settings) -> Keys | None:
         keys = self._keys.get((fingerprint, method_of(recipe)))

@@ -66,3 +66,5 @@ def explanation_lines(explanation: Explanation) -> Iterator[str]:
             scores = "".join(f"{c.scores[name]:9.3f}" if c.scores else " " * 9 for name in names)
             rules = f"  [{'; '.join(c.rules)}]" if c.rules else ""
             yield inert(f"{c.place or '':>5} {scores}  {_name(c.link)} ({c.link.path}){rules}")
+            if c.shared:
+                yield style(inert(f"{' ' * (len(scores) + 10)}shared: {', '.join(c.shared)}"), dim=True)

@@ -138,7 +138,8 @@ def _hide_resources_and_twins(sources: list[Source]) -> Iterator[Source]:
     bundles = {source.page for source in sources if source.kind == "leaf"}
     taken: dict[tuple[str, str], Source] = {}
     for source in sorted(
-        sources, key=lambda s: (s.kind == "single", not s.suffixed, _ENDINGS.index(s.ending))
+        sources,
+        key=lambda s: (("leaf", "branch", "single").index(s.kind), not s.suffixed, _ENDINGS.index(s.ending)),
     ):
         if not bundles.isdisjoint(ancestors(source.page)):
             yield replace(source, hidden="it lies inside a page bundle")

@@ -4,18 +4,17 @@ A stock export computes n × n attention in every layer and then masks it. Here 
 no mask, and local layers compute only a band: each block of queries against the keys within reach.
 """
 
-import itertools
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from onnx import NodeProto, TensorProto, helper, numpy_helper
 
 from prelims_action.embedding.modernbert.architecture import Architecture
+from prelims_action.embedding.modernbert.linear import Linear
+from prelims_action.embedding.modernbert.nodes import Nodes
 from prelims_action.embedding.modernbert.weights import Weights
 
 _BLOCK = 32
-_CONTRIB = {"FusedMatMul", "MultiHeadAttention", "QuickGelu", "RotaryEmbedding"}
 
 Feed = dict[str, NDArray[Any]]
 
@@ -27,12 +26,16 @@ class Graph:
     layer that row depends on the first few tokens alone, so the rest are dropped there.
     """
 
-    def __init__(self, architecture: Architecture, weights: Weights, *, first_token_only: bool) -> None:
+    def __init__(
+        self, architecture: Architecture, weights: Weights, linear: Linear, *, first_token_only: bool
+    ) -> None:
         self._shape, self._weights = architecture, weights
-        self._nodes: list[NodeProto] = []
-        self._stored: list[TensorProto] = []
-        self._names = (f"t{n}" for n in itertools.count())
-        self.matrices: dict[str, NDArray[np.float32]] = {}
+        self._nodes, self._linear = Nodes(), linear
+        self._node, self._constant, self.matrices = (
+            self._nodes.add,
+            self._nodes.constant,
+            self._nodes.matrices,
+        )
 
         layers = len(architecture.is_global)
         last_global = max((n for n in range(layers) if architecture.is_global[n]), default=None)
@@ -44,7 +47,7 @@ class Graph:
         states = self._norm("tokens", "embeddings.norm")
         for layer in range(layers):
             states = self._feed_forward(self._attention(states, layer), layer)
-        self.model = self._serialize(self._norm(states, "final_norm"))
+        self.model = self._nodes.serialize(self.feed(np.zeros(1, np.int32)), self._norm(states, "final_norm"))
 
     def feed(self, ids: NDArray[np.int32]) -> Feed:
         shape, length = self._shape, len(ids)
@@ -58,20 +61,18 @@ class Graph:
 
     def _attention(self, states: str, layer: int) -> str:
         name, is_global = f"layers.{layer}", self._shape.is_global[layer]
-        source = asking = self._norm(states, f"{name}.attn_norm") if layer else states
+        source = self._norm(states, f"{name}.attn_norm") if layer else states
+        query, key, value = self._project(source, f"{name}.attn.Wqkv", 3)
         if layer == self._cut_layer:
             head = self._constant([self._head])
-            states, asking = self._first(states, head), self._first(source, head)
-        to_query, to_key, to_value = np.split(self._weights.read(f"{name}.attn.Wqkv"), 3)
-        query = self._rotate(self._linear(asking, to_query), is_global)
-        key = self._rotate(self._linear(source, to_key), is_global)
-        value = self._linear(source, to_value)
+            states, query = self._first(states, head), self._first(query, head)
+        query, key = self._rotate(query, is_global), self._rotate(key, is_global)
         if is_global:
             mixed = self._node("MultiHeadAttention", query, key, value, num_heads=self._shape.heads)
         else:
             band = "head" if self._cut_layer is not None and layer > self._cut_layer else "whole"
             mixed = self._banded_attention(query, key, value, band)
-        return self._node("Add", states, self._linear(mixed, self._weights.read(f"{name}.attn.Wo")))
+        return self._node("Add", states, *self._project(mixed, f"{name}.attn.Wo"))
 
     def _banded_attention(self, query: str, key: str, value: str, band: str) -> str:
         width, heads = self._shape.width, self._shape.heads
@@ -90,13 +91,13 @@ class Graph:
     def _feed_forward(self, states: str, layer: int) -> str:
         name = f"layers.{layer}"
         source = self._norm(states, f"{name}.mlp_norm")
-        signal, gate = (self._linear(source, w) for w in np.split(self._weights.read(f"{name}.mlp.Wi"), 2))
+        signal, gate = self._project(source, f"{name}.mlp.Wi", 2)
         if self._shape.activation == "gelu":
             active = self._node("Gelu", signal)
         else:
             active = self._node("QuickGelu", signal, alpha=1.0)  # x · sigmoid(x), which is SiLU
         gated = self._node("Mul", active, gate)
-        return self._node("Add", states, self._linear(gated, self._weights.read(f"{name}.mlp.Wo")))
+        return self._node("Add", states, *self._project(gated, f"{name}.mlp.Wo"))
 
     def _rotate(self, states: str, is_global: bool) -> str:
         kind = "global" if is_global else "local"
@@ -112,33 +113,10 @@ class Graph:
         scale = self._constant(self._weights.read(name))
         return self._node("LayerNormalization", states, scale, epsilon=self._shape.epsilon)
 
-    def _linear(self, states: str, weight: NDArray[np.float32]) -> str:
-        name = next(self._names)
-        self.matrices[name] = np.ascontiguousarray(weight.T)
-        stub = TensorProto(name=name, data_type=TensorProto.FLOAT, dims=weight.T.shape)
-        stub.data_location = TensorProto.EXTERNAL
-        stub.external_data.add(key="location", value="matrices")
-        self._stored.append(stub)
-        return self._node("MatMul", states, name)
-
-    def _constant(self, values: Any) -> str:
-        self._stored.append(numpy_helper.from_array(np.asarray(values), next(self._names)))
-        return self._stored[-1].name
-
-    def _node(self, operator: str, *inputs: str, **attributes: Any) -> str:
-        output, domain = next(self._names), "com.microsoft" if operator in _CONTRIB else ""
-        self._nodes.append(helper.make_node(operator, inputs, [output], domain=domain, **attributes))
-        return output
-
-    def _serialize(self, output: str) -> bytes:
-        inputs = [
-            helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(example.dtype), None)
-            for name, example in self.feed(np.zeros(1, np.int32)).items()
-        ]
-        outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)]
-        graph = helper.make_graph(self._nodes, "modernbert", inputs, outputs, self._stored)
-        opsets = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]
-        return helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString()
+    def _project(self, states: str, name: str, parts: int = 1) -> list[str]:
+        """Multiply by a weight, or by each of the parts that it is stacked from."""
+        weight = self._weights.read(name)
+        return list(map(self._linear(self._nodes, states, weight.shape[1]), np.split(weight, parts)))
 
 
 def _rotations(kind: str, length: int, theta: float, head_width: int) -> Feed:

@@ -12,21 +12,20 @@ from mdit_py_plugins.footnote import footnote_plugin
 _DOLLARS = re.compile(
     r"\$\$[^$`]{1,4000}\$\$|(?<![0-9A-Za-z])\$(?!\s)[^$`\n\u2e80-\uffff]{1,500}(?<!\s)\$(?![0-9A-Za-z])"
 )
-# `\[1\]` is also how Markdown escapes brackets, so these count as math only with a sign of TeX inside.
 _BRACKETS = re.compile(
     r"\\{1,2}\(([^\\`]|\\(?!\\?[()])){1,500}+\\{1,2}\)|\\{1,2}\[([^\\`]|\\(?!\\?[\[\]])){1,4000}+\\{1,2}\]"
 )
+# `\[1\]` is also how Markdown escapes brackets, and `$10` starts a price: those need a sign of TeX inside.
 _TEX = re.compile(r"\\[A-Za-z]|[\^={]|\w_\w|^\\+\(\s*\w\s*\\+\)$")
 _MAX_DISPLAY_LINES = 100
 _HEADING_ATTRIBUTES = re.compile(r"\{[#.][^{}<>\n]*\}(?=</h\d>)")
 
 
 def _inline_math(state: StateInline, silent: bool) -> bool:
-    if state.src[state.pos] == "$":
-        match = _DOLLARS.match(state.src, state.pos, state.posMax)
-    else:
-        match = _BRACKETS.match(state.src, state.pos, state.posMax)
-        match = match if match and _TEX.search(match[0]) else None
+    is_dollar = state.src[state.pos] == "$"
+    match = (_DOLLARS if is_dollar else _BRACKETS).match(state.src, state.pos, state.posMax)
+    if match and (match[0][1].isdigit() or not is_dollar) and not _TEX.search(match[0]):
+        return False
     if match:
         state.pos = match.end()
     return bool(match)

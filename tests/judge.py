@@ -1,0 +1,184 @@
+"""Check a run on any Hugo site, with real Hugo as the judge.
+
+    python -m tests.judge SITE [options of prelims-action run]
+
+The site is copied first and is not changed. Exits with 1 if
+- the posts chosen are not the published, listed pages of the chosen sections,
+- an entry does not resolve to another such page of the same language, or
+- any byte changed outside our key.
+"""
+
+import difflib
+import json
+import re
+import shutil
+import sys
+import tempfile
+from collections import Counter
+from datetime import date
+from pathlib import Path
+
+from prelims_action.site.config import load_config
+from prelims_action.site.values import Bare
+from prelims_action.store.store import Store
+from tests.support import EXAMPLE, Blog, command, hugo
+
+# Only what decides which pages exist is kept, so that a site builds without its theme or modules.
+KEPT = {
+    *(
+        "contentdir",
+        "datadir",
+        "defaultcontentlanguage",
+        "disablelanguages",
+        "ignorefiles",
+        "cascade",
+        "frontmatter",
+    ),
+    *(
+        "builddrafts",
+        "buildfuture",
+        "buildexpired",
+        "timezone",
+        "taxonomies",
+        "weight",
+        "disabled",
+        "mainsections",
+    ),
+}
+HOME = """{{- $rows := slice -}}
+{{- range site.RegularPages }}{{ if and .File .RelPermalink -}}
+  {{- $page := . }}{{ $links := slice -}}
+  {{- $entries := index .Params "recommendations" -}}
+  {{- with index hugo.Data "prelims" "related" (lower site.Language.Name) (printf "/%s" .File.Path) -}}
+    {{- $entries = . -}}
+  {{- end -}}
+  {{- range cond (reflect.IsSlice $entries) $entries slice -}}
+    {{- $link := dict "entry" . -}}
+    {{- with site.GetPage . }}{{ if and .File .RelPermalink -}}
+      {{- $link = merge $link (dict "file" .File.Filename "language" .Language.Name) -}}
+    {{- end }}{{ end -}}
+    {{- $links = $links | append $link -}}
+  {{- end -}}
+  {{- $shown := len (findRE "<li>" (partial "prelims/related.html" .)) -}}
+  {{- $rows = $rows | append (dict "file" .File.Filename "language" .Language.Name "section" .Section
+      "empty" (not (strings.TrimSpace .RawContent)) "url" .RelPermalink "shown" $shown "links" $links
+      "params" (debug.Dump (merge .Params (dict "recommendations" "")) | md5)) -}}
+{{- end }}{{ end -}}
+{{- $rows | jsonify | safeHTML -}}
+"""
+
+
+def plain(value):
+    if isinstance(value, dict):
+        return {key: plain(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [plain(item) for item in value]
+    if isinstance(value, Bare):
+        return json.loads(value) if re.fullmatch(r"true|false|[1-9]\d*", value) else str(value)
+    return value.isoformat() if isinstance(value, date) else value
+
+
+def hugo_pages(site, *arguments, keep_config=False):
+    """Hugo's own listed pages, by file and language, from a copy with our layout in place of the theme."""
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = Path(scratch).resolve() / site.name
+        skipped = shutil.ignore_patterns(
+            ".git", ".prelims", "themes", "layouts", "static", "public", "go.mod"
+        )
+        shutil.copytree(site, copy, symlinks=True, ignore=skipped)
+        if not keep_config:
+            _reduce_config(copy)
+        for file in copy.rglob("*"):
+            if file.suffix in (".md", ".markdown", ".html") and file.is_file() and not file.is_symlink():
+                file.write_bytes(re.sub(rb"\{\{(?=[<%])", b"((", file.read_bytes()))
+        blog = (
+            Blog(copy)
+            .write("layouts/home.html", HOME)
+            .write("layouts/all.html", "{{ .RelPermalink | safeHTML }}")
+        )
+        partial = "layouts/partials/prelims/related.html"
+        blog.write(partial, (EXAMPLE / partial).read_text())
+        blog.write("config/production/security.toml", 'allowContent = [".*"]')
+        done = hugo(copy, "--disableKinds", "rss,sitemap,taxonomy,term,404", *arguments)
+        homes = [*copy.glob("public/index.html"), *copy.glob("public/*/index.html")]
+        lists = [json.loads(text) for home in homes if (text := home.read_text()).startswith("[")]
+        rendered = {page.read_text() for page in copy.glob("public/**/*.html")}
+        assert lists, done.stdout + done.stderr
+        rows = json.loads(json.dumps([row for rows in lists for row in rows]).replace(f"{copy}/", ""))
+        return {(row["file"], row["language"].lower()): row for row in rows if row["url"] in rendered}
+
+
+def _reduce_config(site):
+    config = load_config(site)
+    values = {key: value for key, value in config.values.items() if key in KEPT}
+    languages = config.values.get("languages") or {}
+    values["languages"] = {
+        name: {key: value for key, value in own.items() if key in KEPT} or {"label": name}
+        for name, own in languages.items()
+        if isinstance(own, dict)
+    } or {config.default_language.name: {"weight": 1}}
+    values["module"] = {"mounts": config.mounts("content") + config.mounts("data")}
+    for file in [*site.glob("hugo.*"), *site.glob("config.*")]:
+        file.unlink()
+    shutil.rmtree(site / "config", ignore_errors=True)
+    (site / "hugo.json").write_text(json.dumps(plain(values)))
+
+
+def outside_key(before, after):
+    """Changed lines that are neither our key's nor its entries', found without our own parser."""
+    ours = re.compile(
+        rb"""\s*("?recommendations"?\s*[:=].*|(- )?["']?/.*|\],?|- >-|[^\s:=]+( [^\s:=]+)*/)\s*""", re.I
+    )
+    old, new = before.splitlines(keepends=True), after.splitlines(keepends=True)
+    changed = []
+    for tag, a, b, c, d in difflib.SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
+        if tag != "equal":
+            gone, come = (
+                [line for line in side if not ours.fullmatch(line)] for side in (old[a:b], new[c:d])
+            )
+            # JSON needs a comma after the member that ours follows.
+            if [line.rstrip(b",\r\n") for line in gone] != [line.rstrip(b",\r\n") for line in come]:
+                changed += gone + come
+    return changed
+
+
+def judge(site, *options):
+    """The counts of what was checked, and the faults."""
+    with tempfile.TemporaryDirectory() as scratch:
+        blog = Blog(shutil.copytree(site, Path(scratch) / site.name, symlinks=True))
+        before, pages_before = blog.snapshot(), hugo_pages(blog.root)
+        done = command("run", blog.root, "--report", Path(scratch) / "report.json", *options)
+        assert done.returncode == 0, done.stderr
+        report = json.loads((Path(scratch) / "report.json").read_text())
+        after, pages = blog.snapshot(), hugo_pages(blog.root)
+        chosen = {(record.file, record.language) for record in Store(blog.root.resolve()).records}
+    sections = {(pages[post]["section"], post[1]) for post in chosen if post in pages}
+    wanted = {
+        post for post, row in pages.items() if (row["section"], post[1]) in sections and not row["empty"]
+    }
+    faults = [f"chosen, but Hugo does not list it: {post}" for post in sorted(chosen - wanted)]
+    faults += [f"listed by Hugo, but not chosen: {post}" for post in sorted(wanted - chosen)]
+    for post in sorted(chosen & wanted):
+        links = pages[post]["links"]
+        targets = [(link.get("file"), link.get("language", "").lower()) for link in links]
+        if len(set(targets)) < len(targets) or pages[post]["shown"] != len(links):
+            faults.append(f"an entry stands twice, or the partial does not show it: {post}")
+        for link, target in zip(links, targets, strict=True):
+            if target not in pages or target == post or target[1] != post[1]:
+                faults.append(f"{post} lists {link['entry']}, which Hugo resolves to {target}")
+    faults += [
+        f"Hugo reads other values in {p}"
+        for p in pages_before
+        if pages_before[p]["params"] != pages[p]["params"]
+    ]
+    for file, data in before.items():
+        if not file.startswith((".prelims/", "data/prelims/")) and data != after[file]:
+            faults += [f"{file}: changed outside the key: {line}" for line in outside_key(data, after[file])]
+    lengths = Counter(len(pages[post]["links"]) for post in chosen & wanted)
+    return {"posts": len(chosen), "lists by length": dict(lengths), "output": report["output"]}, faults
+
+
+if __name__ == "__main__":
+    counts, found = judge(Path(sys.argv[1]).resolve(), *sys.argv[2:])
+    print(*found, json.dumps(counts | {"faults": len(found)}), sep="\n")
+    sys.exit(bool(found))

@@ -1,0 +1,86 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from prelims_action.site.prose.clean import post_text
+
+
+def words(body, **options):
+    return " ".join(post_text("", body, **options).split())
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("It costs $5 and $10, or 5$ and 10$.", "It costs $5 and $10, or 5$ and 10$."),
+        ("$5から$10まで、5$か10$", "$5から$10まで、5$か10$"),
+        ("```\none()\n```\nBetween\n```\ntwo()\n```\n\n    three()", "Between"),
+        ("Call `go()` *now*, ~~not~~ **later**", "Call go() now, not later"),
+        ("If a<b then stop. And 1 < 2 > 0.", "If a<b then stop. And 1 < 2 > 0."),
+        ("<div>\nIf a<b then stop.\n</div>\n\nAfter", "If a<b then stop. After"),
+        ("Use a <script> tag. Or <pre>. Then go on.", "Use a tag. Or . Then go on."),
+        ("<script>if (a<b) x()</script><style>p{}</style>\n\nShown<!-- not\nthis -->", "Shown"),
+        ("".join(f"{'  ' * n}- {n}\n" for n in range(30)) + "\nEnd", " ".join(map(str, range(30))) + " End"),
+        ("Tea[^1] is good.\n\n[^1]: Green\n\n    Or black.", "Tea is good. Green Or black."),
+        ("| a | b |\n|---|---|\n| c | d |", "a b c d"),
+        ("A ![alt](data:image/png;base64," + "AbC/" * 500 + ") B", "A B"),
+        ('A ![](data:image/svg+xml;utf8,<svg a="b c"><text>(x)</text></svg>) B', "A B"),
+        ("A <img src='data:image/svg+xml,<svg><g/></svg>'> B", "A B"),
+        ("See [this](https://a.org/b_(c)), <https://a.org> or [that][r].\n\n[r]: /x", "See this, or that."),
+        ("詳しくはhttps://a.org/b?c=1を見て", "詳しくはを見て"),
+        ("So $a_1 + b$ and \\(x^2\\) hold \\[1\\].\n\n$$\na\n=\n- b\n$$\n\nEnd", "So and hold [1]. End"),
+        ("## Head {#id}\n\n- [x] done\n\n> [!NOTE]\n> Mind", "Head done Mind"),
+        ("AT&amp;T <ruby>漢<rt>かん</rt></ruby>字", "AT&T 漢字"),
+        ('{{< alert type="x" >}}Mind **this**{{< /alert >}}', "Mind this"),
+        ('{{< figure src="a.png"\n  caption="A \\"red\\" bike" >}}\n\nText', 'A "red" bike Text'),
+        (
+            "A {{< highlight go >}}\nx := 1\n{{< / highlight >}} B {{% mermaid %}}a-->b{{% /mermaid %}} C",
+            "A B C",
+        ),
+        ('[Tea]({{< ref "tea.md" >}}) {{< youtube id >}}{{</* shown a="b" */>}}time', "Tea time"),
+        ("{{< chart id >}} Prose {{< chart >}}code{{< /chart >}}", "Prose"),
+        ("![only](a.png)", ""),
+    ],
+    ids=lambda value: value[:24],
+)
+def test_prose_survives_and_the_rest_goes(body, expected):
+    assert words(body) == expected
+
+
+def test_the_title_comes_first_and_the_cap_cuts():
+    assert post_text("Tea", "# One\n\ntwo three", max_chars=11) == "Tea\nOne\ntwo"
+
+
+def test_html_content_is_not_read_as_markdown():
+    assert words("<div>\n\n    <p>One</p><p>*two*</p>\n</div>", is_html=True) == "One *two*"
+
+
+def test_prose_after_a_huge_code_block_is_found():
+    assert words("```\n" + "code\n" * 100_000 + "```\nThe end", max_chars=8000) == "The end"
+
+
+def test_line_endings_and_composition_make_no_difference():
+    assert post_text("Cafe\u0301", "a\r\nb\r\n\r\nc") == post_text("Caf\u00e9", "a\nb\n\nc")
+
+
+BLOCKS = [
+    "```\ncode\n```",
+    "{{< x >}}",
+    "$5",
+    "a<b",
+    "<div>",
+    "$$x$$",
+    "![](a)",
+    "<b>",
+    "`",
+    "[",
+    "{{<",
+    "$$",
+    "<pre>",
+]
+
+
+@given(st.lists(st.sampled_from(BLOCKS), max_size=8))
+def test_no_block_swallows_the_paragraph_after_it(blocks):
+    body = "".join(f"{block}\n\nword{n}\n\n" for n, block in enumerate(blocks))
+    assert {f"word{n}" for n in range(len(blocks))} <= set(words(body).split())

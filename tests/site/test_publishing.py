@@ -1,0 +1,292 @@
+"""Which files are published, listed pages. Real Hugo is asked the same questions."""
+
+from datetime import UTC, datetime
+
+import pytest
+
+from prelims_action.site.config import load_config
+from prelims_action.site.content import find_sources
+from prelims_action.site.pages import read_pages
+from tests.judge import hugo_pages
+from tests.support import Blog
+
+NOW = datetime(2027, 1, 1, tzinfo=UTC)
+
+LISTED = [
+    *(
+        f"draft: {value}"
+        for value in ('"yes"', "no", '"false"', '""', "", "banana", "[true]", "0", "false", '"2"')
+    ),
+    "params: {draft: true}",
+    "date: 2030-01-01\npublishDate: 2020-01-01",
+    'expiryDate: ""',
+    "expiryDate: 2031-05-05",
+    "expiryDate: 0001-01-01T00:00:00Z",
+    'date: ""',
+    "date: 2030",
+    "date: 2027-01-01",
+    "date: 2027-01-01T08:00:00+09:00",
+    "date: 2020-01-01\nlastmod: 2030-01-01",
+    "published: 2020-02-02",
+    "sitemap: {disable: true}",
+    "build: {render: true, list: always}",
+    "headless: false",
+]
+HIDDEN = [
+    *(
+        f"draft: {value}"
+        for value in ("true", '"true"', "True", "TRUE", "1", '"1"', "t", "2", "true # later")
+    ),
+    "Draft: true",
+    "base: &base {draft: true}\n<<: *base",
+    *(f"{key}: 2030-01-01" for key in ("published", "date", "Date", "pubdate", "lastmod", "modified")),
+    "date: 2020-01-01\npublishDate: 2030-01-01",
+    "expiryDate: 2020-01-01",
+    "unpublishdate: 2020-01-01",
+    "date: 1893456000",
+    'date: "2030-01-01 10:00:00 +0900"',
+    "date: 2030-01-01 10:00:00 +0000 UTC",
+    "date: Tue, 01 Jan 2030 10:00:00 +0100",
+    "date: 02 Jan 2030",
+    "date: 2027-01-01T05:00:00",
+    "date: 2026-12-31T20:00:00-07:00",
+    "headless: true",
+    *(f"build: {{render: {value}}}" for value in ("never", "link", "false")),
+    *(f"build: {{list: {value}}}" for value in ("never", "local", "false")),
+    "Build: {List: never, Render: never}",
+]
+
+
+def listed(blog):
+    config = load_config(blog.root)
+    pages = read_pages(config, find_sources(config), NOW)
+    return {(page.source.file, page.source.language) for page in pages if page.status == "listed"}
+
+
+def agree(blog):
+    ours = listed(blog)
+    assert ours == set(hugo_pages(blog.root, "--clock", NOW.isoformat(), keep_config=True))
+    return ours
+
+
+def test_front_matter_decides_as_in_hugo(blog):
+    for n, front in enumerate(LISTED + HIDDEN):
+        blog.post(f"posts/{n}", front)
+    assert agree(blog) == {(f"content/posts/{n}.md", "en") for n in range(len(LISTED))}
+
+
+@pytest.mark.parametrize(
+    "front",
+    [
+        *(
+            "draft: yes",
+            "draft: on",
+            "published: false",
+            'published: "false"',
+            "_build: {render: never}",
+        ),
+        *(
+            "date: soon",
+            "date: 1 Jan 2030",
+            "date: January 2, 2030",
+            "date: 2030-1-2",
+            "date: 2030-01-01 10:00",
+        ),
+        *("date: 01/02/2020", "date: 2020-02-30", "draft: true\nDraft: false", "draft: true\ndraft: false"),
+    ],
+)
+def test_what_an_author_may_have_meant_to_hide_is_hidden(blog, front):
+    assert not listed(blog.post("posts/a", front))
+
+
+@pytest.mark.parametrize(
+    "front", ["published: true", "published: false\ndraft: false", "date: 2020/1/2 9:05"]
+)
+def test_what_older_hugos_publish_is_listed(blog, front):
+    assert listed(blog.post("posts/a", front))
+
+
+SECTION = "post/_index"
+TWO = "[languages.en]\nweight = 1\n[languages.fr]\nweight = 2\n"
+MOUNT = '[[module.mounts]]\nsource = "content"\ntarget = "content"\n'
+# The configuration, each file's front matter, and the files that are listed (in English, unless they say).
+SITES = {
+    "time zone": ('timeZone = "Asia/Tokyo"', {"post/a": "date: 2027-01-01T05:00:00"}, ["post/a"]),
+    "buildFuture": ("buildFuture = true", {"post/a": "date: 2030-01-01"}, ["post/a"]),
+    "buildDrafts": ("BuildDrafts = true", {"post/a": "draft: true"}, ["post/a"]),
+    "buildExpired": ("buildExpired = true", {"post/a": "expiryDate: 2020-01-01"}, ["post/a"]),
+    "date in the name": ("", {"post/2030-01-01-a": ""}, ["post/2030-01-01-a"]),
+    "date from the name": (
+        'frontmatter.date = [":filename", ":default"]',
+        {
+            "post/2030-01-01-a": "",
+            "post/2020-01-01-b": "date: 2030-01-01",
+            "post/2030-01-01-c/index": "",
+            "post/d": "",
+        },
+        ["post/d"],
+    ),
+    "publishDate from the name": ('frontmatter.publishDate = [":filename"]', {"post/2030-01-01-a": ""}, []),
+    "own date key": ('frontmatter.date = ["when"]', {"post/a": "when: 2030-01-01"}, []),
+    "section is a draft": ("", {SECTION: "draft: true", "post/a": ""}, ["post/a"]),
+    "section is in the future": ("", {SECTION: "date: 2030-01-01", "post/a": ""}, ["post/a"]),
+    "section has expired": ("", {SECTION: "expiryDate: 2020-01-01", "post/a": ""}, ["post/a"]),
+    "section is not rendered": ("", {SECTION: "build: {render: never}", "post/a": ""}, ["post/a"]),
+    "cascade": (
+        "",
+        {
+            SECTION: "cascade: {draft: true}",
+            "post/a": "",
+            "post/deep/b": "",
+            "post/c": "draft: false",
+            "x/d": "",
+        },
+        ["post/c", "x/d"],
+    ),
+    "nearest cascade": (
+        "",
+        {SECTION: "cascade: {draft: true}", "post/in/_index": "cascade: {draft: false}", "post/in/a": ""},
+        ["post/in/a"],
+    ),
+    "cascade build": ("", {SECTION: "cascade: {build: {render: never}}", "post/a": ""}, []),
+    "cascade date": ("", {SECTION: "cascade: {date: 2030-01-01}", "post/a": ""}, []),
+    "cascade targets": (
+        "",
+        {
+            SECTION: "cascade:\n- {draft: true, target: {path: '/post/{a,b}*'}}\n"
+            "- {draft: true, target: {kind: section}}\n- {draft: true, _target: {path: /x/**}}\n"
+            "- {draft: true, target: {environment: development}}",
+            **dict.fromkeys(["post/a1", "post/B", "post/c"], ""),
+        },
+        ["post/c"],
+    ),
+    "cascade to pages": (
+        "",
+        {SECTION: "cascade: {draft: true, target: {kind: page}}", "post/a": "", "post/b": "draft: false"},
+        ["post/b"],
+    ),
+    "cascade from home": ("", {"_index": "cascade: {draft: true, target: {kind: page}}", "post/a": ""}, []),
+    "cascade in config": (
+        '[cascade]\ndraft = true\ntarget.path = "/post/**"',
+        {"post/a": "", "x/b": ""},
+        ["x/b"],
+    ),
+    "cascade by language": (
+        TWO,
+        {SECTION: "cascade: {draft: true}", "post/a": "", "post/a.fr": ""},
+        [("post/a.fr", "fr")],
+    ),
+    "ignoreFiles": (
+        r"ignoreFiles = ['/post/a\.md$', '^content', 'old$']",
+        {"post/a": "", "post/b": "", "post/old/c": ""},
+        ["post/b"],
+    ),
+    "bundles": (
+        "",
+        {"post/a/index": "", "post/a/part": "", "post/a/deep/index": "", "post/h/index": "headless: true"},
+        ["post/a/index"],
+    ),
+    "index beside _index": ("", {"post/a/index": "", "post/a/_index": ""}, ["post/a/index"]),
+    "index at the root": ("", {"index": "", "post/a": ""}, []),
+    "names": (
+        "",
+        dict.fromkeys(
+            ["p/.a", "p/#b", "p/_c", "_d/e", ".f/g", "p/h/INDEX", "p/v1.2 i", "p/j.de", "p/_index.en.md"], ""
+        ),
+        ["p/_c", "_d/e", "p/h/INDEX", "p/v1.2 i", "p/j.de"],
+    ),
+    "suffixes": (
+        TWO,
+        dict.fromkeys(["p/a", "p/a.fr", "p/b", "p/b.en", "p/c/index.fr", "p/c/part", "p/d.FR"], ""),
+        ["p/a", ("p/a.fr", "fr"), "p/b.en", ("p/c/index.fr", "fr"), ("p/d.FR", "fr")],
+    ),
+    "disableLanguages": ('disableLanguages = ["fr"]\n' + TWO, {"p/a": "", "p/a.fr": ""}, ["p/a"]),
+    "disabled language": (TWO + "disabled = true", {"p/a": "", "p/a.fr": ""}, ["p/a"]),
+    "contentDir": (
+        '[languages.en]\ncontentDir = "content/en"\n[languages.fr]\ncontentDir = "content/fr"',
+        {"en/p/a": "", "fr/p/a": "", "de/p/a": ""},
+        ["en/p/a", ("fr/p/a", "fr")],
+    ),
+    "mount filters": (
+        MOUNT + 'files = ["! p/old/**", "! **/b.md"]',
+        {"p/a": "", "p/b": "", "p/old/c": ""},
+        ["p/a"],
+    ),
+    "excludeFiles": (MOUNT + 'excludeFiles = "p/b*"', {"p/a": "", "p/b": ""}, ["p/a"]),
+    "includeFiles": (MOUNT + 'includeFiles = ["p/b*"]', {"p/a": "", "p/b": ""}, ["p/b"]),
+    "mounted twice": (
+        TWO + MOUNT + 'lang = "en"\n' + MOUNT + 'lang = "fr"',
+        {"p/a": ""},
+        ["p/a", ("p/a", "fr")],
+    ),
+    "mount fills gaps": (
+        TWO
+        + '[[module.mounts]]\nsource = "content/fr"\ntarget = "content"\nsites.matrix.languages = ["fr"]\n'
+        + '[[module.mounts]]\nsource = "content/en"\ntarget = "content"\nsites.matrix.languages = ["**"]\n',
+        {"en/p/a": "", "en/p/b": "", "fr/p/a": ""},
+        ["en/p/a", "en/p/b", ("en/p/b", "fr"), ("fr/p/a", "fr")],
+    ),
+}
+
+
+@pytest.mark.parametrize("case", SITES)
+def test_sites_decide_as_in_hugo(tmp_path, case):
+    config, files, expected = SITES[case]
+    blog = Blog(tmp_path / "site").write("hugo.toml", config)
+    for name, front in files.items():
+        blog.post(name, front)
+    pairs = [(item, "en") if isinstance(item, str) else item for item in expected]
+    assert agree(blog) == {(f"content/{name}.md", language) for name, language in pairs}
+
+
+def test_endings_and_links_decide_as_in_hugo(blog):
+    for name in (
+        "a.MD",
+        "b.mdown",
+        "c.markdown",
+        "d.Rmd",
+        "e.md~",
+        "f.md",
+        "f.html",
+        "g.html",
+        "h.md",
+        "h.markdown",
+    ):
+        blog.write(f"content/p/{name}", "---\ntitle: T\n---\nText")
+    (blog.root / "content/p/link.md").symlink_to("f.md")
+    (blog.root / "content/q").symlink_to("p")
+    names = {file.removeprefix("content/p/") for file, _ in agree(blog)}
+    assert names == {"a.MD", "b.mdown", "c.markdown", "f.md", "g.html", "h.md"}
+
+
+def test_a_bundle_wins_over_a_file_of_its_name(blog):
+    """Hugo nearly always agrees, but it is a race there, so it is not asked."""
+    assert listed(blog.post("p/a").post("p/a/index")) == {("content/p/a/index.md", "en")}
+
+
+def test_ignore_files_sees_the_folders_above_the_site(tmp_path):
+    assert not listed(
+        Blog(tmp_path / "attic" / "site").write("hugo.toml", 'ignoreFiles = ["attic"]').post("p/a")
+    )
+
+
+def test_configuration_folders_override_the_root_file(blog):
+    blog.write("hugo.toml", "buildDrafts = true\nbuildFuture = false").write(
+        "config.toml", "buildExpired = true"
+    )
+    blog.write("config/_default/hugo.yaml", "buildFuture: true").write(
+        "config/development/hugo.yaml", "buildExpired: true"
+    )
+    blog.write("config/production/config.json", '{"buildDrafts": false}')
+    blog.write("config/_default/languages.en.toml", "weight = 1").write(
+        "config/_default/languages.fr.yml", "weight: 2"
+    )
+    blog.post("p/draft", "draft: true").post("p/soon.fr", "date: 2030-01-01").post(
+        "p/old", "expiryDate: 2020-01-01"
+    )
+    assert agree(blog) == {("content/p/soon.fr.md", "fr")}
+
+
+def test_pages_below_an_unreadable_section_are_not_trusted(blog):
+    blog.write("content/p/_index.md", "---\ncascade: {draft: true\n---\n").post("p/a").post("q/b")
+    assert listed(blog) == {("content/q/b.md", "en")}
