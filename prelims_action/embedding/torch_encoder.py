@@ -37,7 +37,7 @@ class TorchEncoder:
         except ImportError as error:
             raise PrelimsError(
                 f"the model {recipe.model} needs sentence-transformers ({first_line(error)})",
-                "Run pip install 'prelims-action[sentence-transformers]', or choose an ONNX model.",
+                'In a clone of prelims-action, run pip install ".[sentence-transformers]".',
             ) from error
         import_module("transformers").logging.disable_progress_bar()
         folder = self._model.fetch_weights().parent
