@@ -1,0 +1,240 @@
+name: Related posts for Hugo
+description: Give each post of a Hugo blog its related posts, in one pull request that keeps itself up to date.
+branding:
+  icon: link
+  color: blue
+
+# Defaults stay empty, so that they stand once, in the code, and do not outrank prelims.toml.
+inputs:
+  # generated: inputs
+  site:
+    description: "The folder of the Hugo site. By default the top of the workspace."
+  mode:
+    description: "What to do with the lists. By default pull-request. One of pull-request, commit, write, check."
+  token:
+    description: "The token that pushes and opens the pull request. By default the workflow's."
+    default: ${{ github.token }}
+  base:
+    description: "The branch to work on. By default the one checked out, or else the event's."
+  reembed:
+    description: "Embed every post again, and rank afresh. Give true or false."
+  memory-budget:
+    description: "Fail, after saving the work, if more GB than this were used. By default 7."
+  shard:
+    description: "I/N: only embed share I of N into the folder that pieces names."
+  pieces:
+    description: "A folder of vectors: a shard writes to it, and the last job reads it."
+  config:
+    description: "A file to read instead of prelims.toml: ours in TOML, or prelims-cli's in YAML."
+  model:
+    description: "A preset, a hub repository, a folder or provider:model. A new site gets bekko-a25m."
+  revision:
+    description: "The commit, tag or branch of a hub model."
+  model-file:
+    description: "The weights file within the model, such as onnx/model.onnx."
+  pooling:
+    description: "How token states become one vector. One of mean, cls, max, last, graph."
+  prefix:
+    description: "Text put before each post, for models that expect it."
+  prompt-name:
+    description: "One of a sentence-transformers model's own prompts."
+  task:
+    description: "The task adapter of a sentence-transformers model, or a hosted model's input type."
+  max-chars:
+    description: "How much of a post is embedded. A new site gets 8000."
+  precision:
+    description: "fast computes in int8 where a check allows. A new site gets exact. One of exact, fast."
+  sections:
+    description: "The sections that hold posts; / is the top-level pages. By default mainSections, or else all. One to a line."
+  join:
+    description: "Sections that recommend each other's posts, as post+blog, or * for all. One to a line."
+  top-k:
+    description: "How many related posts a list holds. By default 3."
+  ranking:
+    description: "Compare posts by meaning and words, by meaning alone, or by words alone. One of hybrid, cosine, lexical. By default hybrid."
+  min-score:
+    description: "Leave out posts whose cosine is lower, even if the list ends up short."
+  max-age-days:
+    description: "Leave out posts that are more days old than this."
+  only-older:
+    description: "List only posts that are older than the post itself. Give true or false."
+  exclude:
+    description: "Globs of posts to keep out of every list. One to a line."
+  exclude-tags:
+    description: "Tags or categories whose posts stay out of every list. One to a line."
+  no-list:
+    description: "Globs of posts that get no list. One to a line."
+  no-list-tags:
+    description: "Tags or categories whose posts get no list. One to a line."
+  ignore:
+    description: "Globs of files that are not posts at all. One to a line."
+  output:
+    description: "Where lists go. By default front matter, or data on a site that takes its dates from git. One of front-matter, data."
+  key:
+    description: "The name of the front-matter key: one word that Hugo does not use itself. By default recommendations."
+  # end
+
+outputs:
+  # generated: outputs
+  posts:
+    description: "The number of posts."
+    value: ${{ steps.run.outputs.posts }}
+  embedded:
+    description: "How many of them this run embedded."
+    value: ${{ steps.run.outputs.embedded }}
+  changed:
+    description: "How many lists differ from the base, or from the workspace in the modes write and check."
+    value: ${{ steps.run.outputs.changed }}
+  pull-request-number:
+    description: "The number of the open pull request, if there is one."
+    value: ${{ steps.run.outputs.pull-request-number }}
+  pull-request-url:
+    description: "Its address."
+    value: ${{ steps.run.outputs.pull-request-url }}
+  peak-memory-mb:
+    description: "The most memory that the run or a child process held."
+    value: ${{ steps.run.outputs.peak-memory-mb }}
+  seconds:
+    description: "How long the run took, with its set-up."
+    value: ${{ steps.run.outputs.seconds }}
+  # end
+
+runs:
+  using: composite
+  steps:
+    - name: Name the folders and caches
+      id: names
+      shell: bash
+      env:
+        JOB: ${{ inputs.site }} ${{ inputs.shard }}
+        MODEL: ${{ inputs.site }} ${{ inputs.model }}
+      run: |
+        short() { git hash-object --stdin | cut -c 1-16; }
+        {
+          echo "started=$(date +%s)"
+          echo "home=$RUNNER_TEMP/prelims-action"
+          echo "lock=$({ cat "$GITHUB_ACTION_PATH/requirements/action.txt"; echo "${ImageOS:-}"; } | short)"
+          echo "job=$(echo "$JOB" | short)"
+          echo "model=$(echo "$MODEL" | short)"
+        } >> "$GITHUB_OUTPUT"
+
+    - name: Get uv
+      uses: astral-sh/setup-uv@68559e99cc807c1eb7e9238fd43a15bba460eec2 # v10.3.3
+      with:
+        version: 0.14.0
+        working-directory: ${{ github.action_path }}
+        enable-cache: false
+        add-problem-matchers: false
+
+    - name: Restore the packages
+      id: packages
+      uses: actions/cache/restore@55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0
+      with:
+        path: ${{ steps.names.outputs.home }}/packages
+        key: prelims-action-packages-${{ runner.os }}-${{ runner.arch }}-${{ steps.names.outputs.lock }}
+
+    - name: Install the packages
+      shell: bash
+      working-directory: ${{ github.action_path }}
+      env:
+        UV_CACHE_DIR: ${{ steps.names.outputs.home }}/packages
+        VENV: ${{ steps.names.outputs.home }}/venv
+      run: |
+        uv venv --quiet --no-config --no-project --allow-existing --python '>=3.11,<3.15' "$VENV"
+        uv pip sync --quiet --no-config --python "$VENV" --require-hashes --only-binary :all: requirements/action.txt
+
+    - name: Save the packages
+      if: steps.packages.outputs.cache-hit != 'true'
+      uses: actions/cache/save@55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0
+      with:
+        path: ${{ steps.names.outputs.home }}/packages
+        key: ${{ steps.packages.outputs.cache-primary-key }}
+
+    # Only the run knows its model, and it adds vectors. So these two caches are restored by the start
+    # of their key, and saved under a new one when what they hold has changed.
+    - name: Restore the model
+      id: model
+      uses: actions/cache/restore@55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0
+      with:
+        path: ${{ steps.names.outputs.home }}/models/hub
+        key: prelims-action-model-${{ steps.names.outputs.model }}
+        restore-keys: prelims-action-model-${{ steps.names.outputs.model }}-
+
+    - name: Restore the vectors of earlier jobs
+      id: vectors
+      uses: actions/cache/restore@55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0
+      with:
+        path: ${{ steps.names.outputs.home }}/${{ steps.names.outputs.job }}
+        key: prelims-action-vectors-${{ steps.names.outputs.job }}
+        restore-keys: prelims-action-vectors-${{ steps.names.outputs.job }}-
+
+    - name: Find related posts
+      id: run
+      shell: bash
+      env:
+        PYTHON: ${{ steps.names.outputs.home }}/venv/bin/python
+        PRELIMS_STARTED: ${{ steps.names.outputs.started }}
+        HF_HOME: ${{ steps.names.outputs.home }}/models
+        XDG_CACHE_HOME: ${{ steps.names.outputs.home }}/${{ steps.names.outputs.job }}
+        # generated: env
+        INPUT_SITE: ${{ inputs.site }}
+        INPUT_MODE: ${{ inputs.mode }}
+        INPUT_TOKEN: ${{ inputs.token }}
+        INPUT_BASE: ${{ inputs.base }}
+        INPUT_REEMBED: ${{ inputs.reembed }}
+        INPUT_MEMORY-BUDGET: ${{ inputs.memory-budget }}
+        INPUT_SHARD: ${{ inputs.shard }}
+        INPUT_PIECES: ${{ inputs.pieces }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_MODEL: ${{ inputs.model }}
+        INPUT_REVISION: ${{ inputs.revision }}
+        INPUT_MODEL-FILE: ${{ inputs.model-file }}
+        INPUT_POOLING: ${{ inputs.pooling }}
+        INPUT_PREFIX: ${{ inputs.prefix }}
+        INPUT_PROMPT-NAME: ${{ inputs.prompt-name }}
+        INPUT_TASK: ${{ inputs.task }}
+        INPUT_MAX-CHARS: ${{ inputs.max-chars }}
+        INPUT_PRECISION: ${{ inputs.precision }}
+        INPUT_SECTIONS: ${{ inputs.sections }}
+        INPUT_JOIN: ${{ inputs.join }}
+        INPUT_TOP-K: ${{ inputs.top-k }}
+        INPUT_RANKING: ${{ inputs.ranking }}
+        INPUT_MIN-SCORE: ${{ inputs.min-score }}
+        INPUT_MAX-AGE-DAYS: ${{ inputs.max-age-days }}
+        INPUT_ONLY-OLDER: ${{ inputs.only-older }}
+        INPUT_EXCLUDE: ${{ inputs.exclude }}
+        INPUT_EXCLUDE-TAGS: ${{ inputs.exclude-tags }}
+        INPUT_NO-LIST: ${{ inputs.no-list }}
+        INPUT_NO-LIST-TAGS: ${{ inputs.no-list-tags }}
+        INPUT_IGNORE: ${{ inputs.ignore }}
+        INPUT_OUTPUT: ${{ inputs.output }}
+        INPUT_KEY: ${{ inputs.key }}
+        # end
+      run: exec "$PYTHON" -E "$GITHUB_ACTION_PATH/entrypoint.py"
+
+    - name: See what the caches hold
+      id: held
+      if: always() && steps.run.outcome != 'skipped'
+      shell: bash
+      env:
+        MODELS: ${{ steps.names.outputs.home }}/models/hub
+        VECTORS: ${{ steps.names.outputs.home }}/${{ steps.names.outputs.job }}
+      run: |
+        mkdir -p "$MODELS" "$VECTORS"
+        put() { if [ -n "$2" ]; then echo "$1=$(sort <<< "$2" | git hash-object --stdin)" >> "$GITHUB_OUTPUT"; fi; }
+        put model "$(find "$MODELS" -path '*/snapshots/*' ! -type d)"
+        put vectors "$(find "$VECTORS" -type f -exec cksum {} +)"
+
+    - name: Save the vectors
+      if: always() && steps.held.outputs.vectors && !endsWith(steps.vectors.outputs.cache-matched-key, steps.held.outputs.vectors)
+      uses: actions/cache/save@55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0
+      with:
+        path: ${{ steps.names.outputs.home }}/${{ steps.names.outputs.job }}
+        key: prelims-action-vectors-${{ steps.names.outputs.job }}-${{ steps.names.outputs.started }}-${{ steps.held.outputs.vectors }}
+
+    - name: Save the model
+      if: always() && steps.held.outputs.model && !endsWith(steps.model.outputs.cache-matched-key, steps.held.outputs.model)
+      uses: actions/cache/save@55cc8345863c7cc4c66a329aec7e433d2d1c52a9 # v6.1.0
+      with:
+        path: ${{ steps.names.outputs.home }}/models/hub
+        key: prelims-action-model-${{ steps.names.outputs.model }}-${{ steps.held.outputs.model }}

@@ -1,0 +1,73 @@
+"""A commit's site as a folder that the pipeline reads as Hugo would read the workspace."""
+
+import json
+import os
+import re
+from dataclasses import replace
+from pathlib import Path
+
+from prelims_action.errors import PrelimsError
+from prelims_action.files import replace_file, require_inside
+from prelims_action.publish.repository import Repository
+from prelims_action.site.config import Config, load_config
+from prelims_action.site.content import find_sources
+from prelims_action.site.datafile import data_file
+from prelims_action.site.values import as_text
+
+
+class Export:
+    def __init__(self, repository: Repository, commit: str, site: str) -> None:
+        self.repository, self.commit, self._site = repository, commit, site
+        repository.check_out(commit)
+        self.root = repository.folder / site
+        require_inside(self.root, repository.folder)
+        self._config = load_config(self.root)
+        self.data_file = Path(os.path.relpath(data_file(self._config), self.root)).as_posix()
+        self.files = self.files_in(commit)
+        if self._config.ignored:
+            _pin_ignored_files(self._config, repository.workspace / site)
+
+    def files_in(self, commit: str) -> dict[str, str]:
+        """The site's files in any commit, and their objects."""
+        prefix = "" if self._site == "." else f"{self._site}/"
+        files = self.repository.files(commit)
+        return {path.removeprefix(prefix): blob for path, blob in files.items() if path.startswith(prefix)}
+
+    def write(self, file: str, data: bytes) -> None:
+        require_inside(self.root / file, self.root)
+        replace_file(self.root / file, data)
+
+    def submodule_warnings(self) -> list[PrelimsError]:
+        config, top = self._config, self.repository.folder
+        names = [as_text(mount.get("source")) for mount in config.mounts("content")] or [
+            as_text(language.values.get("contentdir")) or "content" for language in config.languages.values()
+        ]
+        folders = [(self.root / name).resolve() for name in names]
+        return [
+            PrelimsError(
+                "it is a submodule, so its posts get no list and stand in none",
+                "Use `mode: write`, or move them into this repository.",
+                file=Path(os.path.relpath(top / path, self.root)).as_posix(),
+            )
+            for path in self.repository.files(self.commit, "commit")
+            if any(
+                folder.is_relative_to(top / path) or (top / path).is_relative_to(folder) for folder in folders
+            )
+        ]
+
+
+def _pin_ignored_files(config: Config, original: Path) -> None:
+    """`ignoreFiles` matches absolute paths, and the export's are not those that Hugo will see.
+
+    So the patterns are tried on the workspace's paths, and replaced by the files that they name there.
+    """
+    ignored = set()
+    for source in find_sources(replace(config, ignored=[])):
+        names = [Path(source.file), *Path(source.file).parents[:-1]]
+        paths = [os.path.normpath(original / name) for name in names]
+        if any(pattern.search(path) for pattern in config.ignored for path in paths):
+            ignored.add(re.escape(source.file.rpartition("../")[2]))
+    patterns = [f"/(?:{'|'.join(sorted(ignored))})$"] if ignored else []
+    override = config.root / "config" / "production" / "~prelims" / "hugo.json"  # sorted, so read, last
+    require_inside(override, config.root)
+    replace_file(override, json.dumps({"ignoreFiles": patterns}).encode())

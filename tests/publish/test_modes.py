@@ -1,0 +1,49 @@
+"""The modes other than pull-request, the memory budget, and shards."""
+
+import shutil
+
+from tests.support import git
+
+
+def test_commit_pushes_to_the_branch_even_when_it_moves_meanwhile(runner, github):
+    github.upcoming["push"] = [lambda: runner.author.post("posts/bread-9") and runner.push()]
+    assert runner.run(mode="commit").outputs["embedded"] == "13"
+    assert runner.checkout().related("posts/bread-9")
+    assert git(github.bare, "rev-parse", "main^") == git(runner.author.root, "rev-parse", "HEAD")
+    branches = github.branches()
+    assert "Nothing to commit" in runner.run(mode="commit").log
+    assert (github.branches(), github.pulls) == (branches, [])
+
+
+def test_write_edits_the_workspace_and_needs_no_repository(runner, github):
+    workspace = runner.checkout().post("posts/generated")
+    shutil.rmtree(workspace.root / ".git")
+    runner.run(workspace, mode="write", token="", event={"before": "1" * 40})
+    assert len(workspace.related("posts/generated")) == 3
+    assert github.requests == []
+
+
+def test_check_writes_nothing_and_fails_only_if_something_would_change(merged):
+    merged.run(mode="check")
+    merged.author.post("posts/bread-9")
+    merged.push()
+    workspace = merged.checkout()
+    before = workspace.snapshot()
+    assert merged.run(workspace, mode="check", status=1).summary.startswith("In this push, 1 post added")
+    assert workspace.snapshot() == before
+
+
+def test_over_the_memory_budget_it_fails_after_saving_the_work(runner):
+    assert "over the budget of 0.01 GB" in runner.run(memory_budget="0.01", status=1).log
+    assert "does not fit" in runner.pull["body"]
+
+
+def test_shards_and_a_last_job_give_one_machines_result_even_with_a_piece_missing(runner, github, tmp_path):
+    runs = [runner.run(shard=f"{n}/3", pieces=tmp_path / "pieces" / f"piece-{n}") for n in (1, 2)]
+    done = sum(int(run.outputs["embedded"]) for run in runs)
+    assert 0 < done < 12
+    assert list(github.branches()) == ["main"]
+    assert runner.run(pieces=tmp_path / "pieces", reembed="true").outputs["embedded"] == str(12 - done)
+    runner.author.run()
+    assert runner.proposed().snapshot() == runner.author.snapshot()
+    assert runner.run(shard="1/1", pieces=tmp_path / "later").outputs["embedded"] == "0"
