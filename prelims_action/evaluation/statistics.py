@@ -105,6 +105,22 @@ class Bootstrap:
         return self.ratio(scores, np.ones_like(scores))
 
 
+def smallest_visible(estimate: Estimate) -> float:
+    """`detectable`, for a share. Where the interval is no guide, that of the most variable scores."""
+    if estimate.units >= FEWEST_UNITS and estimate.detectable is not None:
+        return estimate.detectable
+    return min(1.0, float(stats.norm.isf(_TAIL) + stats.norm.ppf(_POWER)) / 2 / math.sqrt(estimate.units))
+
+
+def trend(times: ArrayLike, scores: ArrayLike) -> tuple[float, float] | None:
+    """Spearman's ρ and its p-value, where both vary."""
+    x, y = np.asarray(times, np.float64), np.asarray(scores, np.float64)
+    if len(x) < 3 or not np.ptp(x) or not np.ptp(y):
+        return None
+    result = stats.spearmanr(x, y)
+    return float(result.statistic), float(result.pvalue)
+
+
 def sign_test(wins: int, losses: int) -> float:
     """The two-sided p-value. Ties say nothing, and are left out."""
     return float(stats.binomtest(wins, wins + losses).pvalue) if wins + losses else 1.0

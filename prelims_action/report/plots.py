@@ -61,7 +61,10 @@ def interval_plot(
         for n, (name, estimates) in enumerate(series.items()):
             shift, colour = (n - (len(series) - 1) / 2) * 0.7 / len(series), COLOURS[n % len(COLOURS)]
             known = {row + shift: estimate for row, estimate in enumerate(estimates) if estimate}
-            axes.plot([e.value for e in known.values()], list(known), "o", color=colour, label=label(name))
+            if known:
+                axes.plot(
+                    [e.value for e in known.values()], list(known), "o", color=colour, label=label(name)
+                )
             for y, estimate in known.items():
                 if estimate.low is not None and estimate.high is not None:
                     axes.hlines(y, estimate.low, estimate.high, color=colour)

@@ -1,0 +1,80 @@
+"""`prelims-action compare`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from prelims_action.app import evaluating
+from prelims_action.app.measuring import require_eval_extra
+from prelims_action.app.options import setting_options, site_argument
+from prelims_action.errors import PrelimsError
+from prelims_action.report.document import Callout, Section
+
+if TYPE_CHECKING:
+    from prelims_action.evaluation.assessment import Method
+    from prelims_action.evaluation.entrants import Ground
+    from prelims_action.evaluation.study import Comparison
+
+
+@evaluating.without_rules
+@click.command("compare")
+@site_argument
+@evaluating.variant_option
+@click.option("--study", type=evaluating.INPUT_FILE, help="Run every comparison in this TOML file.")
+@evaluating.judgments_option
+@evaluating.ks_option
+@evaluating.scoring_options
+@setting_options
+def command(
+    site: Path,
+    variants: tuple[str, ...],
+    study: Path | None,
+    judgments: Path | None,
+    report: Path | None,
+    html: Path | None,
+    **flags: Any,
+) -> None:
+    """Say which of some variants gives SITE better lists. Each is compared with the first."""
+    require_eval_extra()
+    from prelims_action.evaluation.study import Comparison, read_study
+    from prelims_action.evaluation.variants import parse_variant, require_comparable
+
+    if study and variants:
+        raise PrelimsError("a study brings its own variants", "Give --study or --variant, not both.")
+    comparisons = read_study(study) if study else [Comparison("", list(map(parse_variant, variants)))]
+    require_comparable(comparisons[0].variants)
+    comparisons = [replace(own, judgments=own.judgments or judgments) for own in comparisons]
+    for kept in (study, *(own.judgments for own in comparisons)):
+        evaluating.require_apart((report, html), kept)
+    ground, method = evaluating.open_ground(site, flags)
+    title = f"Related posts of {ground.survey.root.name}, compared"
+    if not study:
+        section, data = _compare(ground, method, comparisons[0])
+        evaluating.deliver(title, section.blocks, data, report, html)
+        return
+    sections, parts = zip(*(_attempt(ground, method, own) for own in comparisons), strict=True)
+    evaluating.deliver(title, sections, {"comparisons": parts}, report, html)
+    if failed := [part for part in parts if "error" in part]:
+        raise PrelimsError(f"{len(failed)} of {len(parts)} comparisons could not be made", "See why above.")
+
+
+def _compare(ground: "Ground", method: "Method", comparison: "Comparison") -> tuple[Section, dict[str, Any]]:
+    from prelims_action.evaluation.evaluate import evaluate
+    from prelims_action.report.evaluation.whole import evaluation_blocks, evaluation_data
+
+    own = replace(method, tag_keys=comparison.tag_keys or method.tag_keys)
+    result = evaluate(ground, comparison.variants, own, comparison.judgments, comparison.name)
+    return Section(result.title, list(evaluation_blocks(result))), evaluation_data(result)
+
+
+def _attempt(ground: "Ground", method: "Method", comparison: "Comparison") -> tuple[Section, dict[str, Any]]:
+    """One model that cannot be had must not lose a study its other comparisons."""
+    try:
+        return _compare(ground, method, comparison)
+    except PrelimsError as error:
+        return Section(comparison.name, [Callout(f"Not made: {error}")]), {
+            "title": comparison.name,
+            "error": str(error),
+        }

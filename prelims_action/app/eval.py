@@ -1,0 +1,50 @@
+"""`prelims-action eval`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from prelims_action.app import evaluating
+from prelims_action.app.measuring import require_eval_extra
+from prelims_action.app.options import setting_options, site_argument
+from prelims_action.errors import PrelimsError
+
+
+@evaluating.without_rules
+@click.command("eval")
+@site_argument
+@click.option(
+    "--vectors",
+    multiple=True,
+    type=evaluating.INPUT_FILE,
+    help="Score vectors made elsewhere, on the posts that they cover. Repeatable.",
+)
+@click.option("--current", is_flag=True, help="Score the lists that the site has now.")
+@evaluating.judgments_option
+@evaluating.ks_option
+@evaluating.scoring_options
+@setting_options
+def command(
+    site: Path,
+    vectors: tuple[Path, ...],
+    current: bool,
+    judgments: Path | None,
+    report: Path | None,
+    html: Path | None,
+    **flags: Any,
+) -> None:
+    """Measure the related posts of SITE against its own tags and links. The site is not changed."""
+    require_eval_extra()
+    from prelims_action.evaluation.evaluate import evaluate
+    from prelims_action.evaluation.variants import Variant
+    from prelims_action.report.evaluation.whole import evaluation_blocks, evaluation_data
+
+    if vectors and current:
+        raise PrelimsError("--vectors and --current are two things to score", "Give one, or use compare.")
+    evaluating.require_apart((report, html), judgments)
+    name = "+".join(file.stem for file in vectors) or ("current" if current else "default")
+    ground, method = evaluating.open_ground(site, flags)
+    result = evaluate(ground, [Variant(name, vectors=vectors, current=current)], method, judgments)
+    title = f"Related posts of {result.title}"
+    evaluating.deliver(title, evaluation_blocks(result), evaluation_data(result), report, html)

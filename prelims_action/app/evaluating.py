@@ -1,0 +1,79 @@
+"""What `eval`, `compare` and `judge` share."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from prelims_action.app.measuring import bootstrap_options, html_option
+from prelims_action.app.options import Command, echo_lines, report_option, settings_from, write_json
+from prelims_action.app.progress import show_progress
+from prelims_action.errors import PrelimsError
+from prelims_action.pipeline.survey import Survey
+from prelims_action.report.document import Block
+from prelims_action.report.page import write_page
+from prelims_action.report.text import text_lines
+
+if TYPE_CHECKING:
+    from prelims_action.evaluation.assessment import Method
+    from prelims_action.evaluation.entrants import Ground
+
+#: The author's rules shape the lists after the ranking, and it is the ranking that is measured.
+_RULES = ("min_score", "max_age_days", "only_older", "exclude", "exclude_tags", "no_list", "no_list_tags")
+
+INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
+variant_option = click.option(
+    "--variant",
+    "variants",
+    multiple=True,
+    metavar="KEY=VALUE[,...]",
+    help="Settings to change, vectors=FILE.npz, lists=current, or default for no change. Repeatable.",
+)
+judgments_option = click.option(
+    "--judgments", type=INPUT_FILE, help="Also score against a file from judge, or labels from elsewhere."
+)
+ks_option = click.option(
+    "--k",
+    "ks",
+    multiple=True,
+    type=click.IntRange(1, 50),
+    help="Lengths of list. Repeatable.  [default: 3, 5, 10]",
+)
+
+
+def scoring_options(command: Command) -> Command:
+    help = "A front-matter key that holds labels. Repeatable.  [default: tags, categories]"
+    tag_keys = click.option("--tag-key", "tag_keys", multiple=True, metavar="KEY", help=help)
+    return tag_keys(bootstrap_options(report_option(html_option(command))))
+
+
+def without_rules(command: click.Command) -> click.Command:
+    command.params = [parameter for parameter in command.params if parameter.name not in _RULES]
+    return command
+
+
+def open_ground(site: Path, flags: dict[str, Any]) -> tuple["Ground", "Method"]:
+    """`flags` are the settings, and the options of the method."""
+    from prelims_action.evaluation.assessment import Method
+    from prelims_action.evaluation.entrants import Ground
+    from prelims_action.evaluation.statistics import Bootstrap
+
+    ks, tag_keys = flags.pop("ks", ()) or Method.more_ks, flags.pop("tag_keys") or Method.tag_keys
+    bootstrap = Bootstrap(flags.pop("resamples"), flags.pop("seed"))
+    survey = Survey(site, settings_from(site, flags), progress=show_progress)
+    return Ground(survey), Method(survey.settings.top_k, ks, tag_keys, bootstrap)
+
+
+def require_apart(outputs: Iterable[Path | None], kept: Path | None) -> None:
+    for output in outputs:
+        if output and kept and output.resolve() == kept.resolve():
+            raise PrelimsError("the report would replace this file", "Name another one.", file=str(output))
+
+
+def deliver(title: str, blocks: Iterable[Block], data: Any, report: Path | None, html: Path | None) -> None:
+    blocks = list(blocks)
+    write_json(report, data)
+    write_page(html, title, blocks)
+    echo_lines(text_lines(blocks))

@@ -1,0 +1,150 @@
+"""Measure every variant on one pool."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from prelims_action.evaluation.corpus import TAG_KEYS, Article, linked_pairs
+from prelims_action.evaluation.entrants import Entrant, Listed, Ranked
+from prelims_action.evaluation.judging.cases import Case, cases_in
+from prelims_action.evaluation.judging.labels import Judged
+from prelims_action.evaluation.measure import Measure, Name, Scale
+from prelims_action.evaluation.measures.auc import auc_of_all_pairs
+from prelims_action.evaluation.measures.links import link_chance, link_recall, most_link_hits
+from prelims_action.evaluation.measures.lists import changes, hubs
+from prelims_action.evaluation.measures.supply import Cap, cap, label_supply, length_percentiles
+from prelims_action.evaluation.measures.tags import Tags
+from prelims_action.evaluation.rankers import Lists, Scorer
+from prelims_action.evaluation.results import PoolResult, PostFacts, Shape
+from prelims_action.evaluation.statistics import Bootstrap, Draws
+from prelims_action.pipeline.meter import Meter
+
+#: AUC holds all pairs in memory, so past this many tagged posts it takes a seeded sample of them.
+MOST_AUC_POSTS = 5000
+
+
+@dataclass(frozen=True)
+class Method:
+    k: int = 3  # the length of the site's lists
+    more_ks: Sequence[int] = (3, 5, 10)
+    tag_keys: Sequence[str] = TAG_KEYS
+    bootstrap: Bootstrap = field(default_factory=Bootstrap)
+
+    @property
+    def ks(self) -> list[int]:
+        return sorted({self.k, *self.more_ks})
+
+
+class Assessment:
+    """Variants are added one at a time, so that only one ranking is ever in memory."""
+
+    def __init__(self, name: str, pool: Sequence[Article], method: Method, judged: Sequence[Judged]) -> None:
+        self._name, self._pool, self._method = name, pool, method
+        self._labels = [article.labels(method.tag_keys) for article in pool]
+        self._tags, self._pairs = Tags(self._labels), linked_pairs(pool)
+        self.cases: list[Case] = cases_in(name, pool, judged, self._tags)
+        self._draws: dict[tuple[Name, int | None], dict[str, Draws]] = defaultdict(dict)
+        self._lists: dict[str, Lists] = {}
+        self._ks: dict[str, list[int]] = {}
+        self._saw_links: list[str] = []
+        self._caps: dict[str, Cap] = {}
+
+    def add(self, entrant: Entrant, meter: Meter) -> None:
+        if isinstance(entrant, Listed):
+            lists = unlinked = entrant.lists(self._pool)
+            longest = max(self._method.k, *map(len, lists))
+            self._ks[entrant.name] = [k for k in self._method.ks if k <= longest]
+        else:
+            self._ks[entrant.name] = self._method.ks
+            lists = self._rank(entrant, meter)
+            unlinked = self._unlinked_lists(entrant) or lists
+        self._lists[entrant.name] = lists
+        for case in self.cases:
+            case.lists[entrant.name] = lists[case.row][: self._method.k]
+        if self._pairs:
+            self._score_links(entrant, unlinked)
+
+    def result(self) -> PoolResult:
+        posts = [PostFacts(article.file, article.title, len(article.text)) for article in self._pool]
+        return PoolResult(
+            self._name,
+            label_supply(self._labels),
+            self._tags.pairs,
+            len(self._pairs),
+            self._measures(),
+            self._saw_links,
+            self._shapes(),
+            length_percentiles([post.length for post in posts]),
+            self._caps,
+            posts,
+            {name: [own[: self._method.k] for own in lists] for name, lists in self._lists.items()},
+        )
+
+    def _rank(self, entrant: Ranked, meter: Meter) -> Lists:
+        build = entrant.prepare(self._pool)
+        with meter.stage(entrant.name):
+            scorer = build()
+            lists = scorer.lists(max(self._method.ks))
+        if self._tags.can_referee:
+            self._score_tags(entrant.name, scorer, lists)
+        rows, targets = [case.row for case in self.cases], [list(case.labels) for case in self.cases]
+        for case, scores in zip(self.cases, scorer.against(rows, targets), strict=True):
+            case.scores[entrant.name] = scores
+        if recipe := entrant.recipe(self._pool):
+            other = next((own.max_chars for own in self._caps.values()), None)
+            self._caps[entrant.name] = cap(list(map(len, entrant.texts(self._pool))), recipe.max_chars, other)
+        return lists
+
+    def _unlinked_lists(self, entrant: Ranked) -> Lists | None:
+        return (
+            entrant.prepare(self._pool, unlinked=True)().lists(max(self._method.ks)) if self._pairs else None
+        )
+
+    def _score_tags(self, name: str, scorer: Scorer, lists: Lists) -> None:
+        tags, bootstrap = self._tags, self._method.bootstrap
+        fixed = lists if tags.tagged.all() else scorer.lists(max(self._method.ks), tags.tagged)
+        for k in self._method.ks:
+            self._draws["tag_precision", k][name] = bootstrap.ratio(*tags.precision(fixed, k))
+        posts = np.sort(np.random.default_rng(bootstrap.seed).permutation(tags.sources)[:MOST_AUC_POSTS])
+        related = tags.related(posts, posts)
+        if len(posts) < related.sum() < related.size:
+            auc = auc_of_all_pairs(scorer.among(posts), related)
+            self._draws["tag_auc", None][name] = bootstrap.of(auc, len(posts))
+
+    def _score_links(self, entrant: Entrant, lists: Lists) -> None:
+        if isinstance(entrant, Listed) or not entrant.hides_links(self._pool):
+            self._saw_links.append(entrant.name)
+        for k in self._ks[entrant.name]:
+            tally = link_recall(self._pairs, lists, k)
+            self._draws["link_recall", k][entrant.name] = self._method.bootstrap.ratio(*tally)
+
+    def _measures(self) -> list[Measure]:
+        tags, pairs, ks = self._tags, self._pairs, self._method.ks
+        scales: dict[tuple[Name, int | None], Scale] = {}
+        for k in ks if tags.can_referee else ():
+            most, slots = tags.ceiling(k), len(tags.sources) * k
+            scales["tag_precision", k] = Scale(tags.chance_precision(k), most / slots, most, slots)
+        scales["tag_auc", None] = Scale(0.5, 1)
+        for k in ks if pairs else ():
+            most = most_link_hits(pairs, k)
+            scales["link_recall", k] = Scale(link_chance(pairs, len(self._pool), k), 1, most, most)
+        return [
+            measure for key, scale in scales.items() for measure in Measure.of(*key, scale, self._draws[key])
+        ]
+
+    def _shapes(self) -> list[Shape]:
+        first = next(iter(self._lists))
+        return [
+            Shape(
+                name,
+                k,
+                self._tags.any_tag(lists, k),
+                hubs(lists, k),
+                changes(self._lists[first], lists, k) if name != first and k in self._ks[first] else None,
+            )
+            for k in self._method.ks
+            for name, lists in self._lists.items()
+            if k in self._ks[name]
+        ]

@@ -1,0 +1,169 @@
+"""A variant made ready for a site: which posts it covers, and how it ranks a pool of them."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from prelims_action.embedding.recipe import Recipe
+from prelims_action.errors import PrelimsError
+from prelims_action.evaluation.cache import Cache, Cost
+from prelims_action.evaluation.corpus import Article, Pools, linked_pairs, read_pools
+from prelims_action.evaluation.imports import read_lists, read_texts, read_vectors
+from prelims_action.evaluation.names import Names
+from prelims_action.evaluation.rankers import Lists, Scorer
+from prelims_action.evaluation.variants import Variant
+from prelims_action.pipeline.held import Held
+from prelims_action.pipeline.recipes import Recipes
+from prelims_action.pipeline.scope import Scope
+from prelims_action.pipeline.survey import Survey
+from prelims_action.ranking.rankings import make_ranking, needs_terms, needs_vectors
+
+Value = TypeVar("Value")
+
+
+class Ground:
+    """What all variants on one site share."""
+
+    def __init__(self, survey: Survey) -> None:
+        self.survey, self.pools, self.cache = survey, read_pools(survey), Cache(survey)
+        self.names = Names(self.pools, survey.config.default_language.name)
+
+    def enter(self, variant: Variant) -> "Entrant":
+        return (
+            Listed(self, variant) if variant.current or variant.lists is not None else Ranked(self, variant)
+        )
+
+    def covered(self, entrants: Iterable["Entrant"]) -> Pools:
+        """The pools, cut to the posts that every entrant covers, where that leaves two."""
+        ranked = [entrant for entrant in entrants if isinstance(entrant, Ranked)]
+        pools = {
+            name: [article for article in pool if all(entrant.covers(article) for entrant in ranked)]
+            for name, pool in self.pools.items()
+        }
+        if max(map(len, self.pools.values())) < 2:
+            raise PrelimsError("no pool has two posts, so there are no lists", "Join sections with --join.")
+        if max(map(len, pools.values())) < 2:
+            fix = "Give files that were made from the same posts."
+            raise PrelimsError("no two posts of a pool are in the files of every variant", fix)
+        return {name: pool for name, pool in pools.items() if len(pool) > 1}
+
+    def by_file(self, origin: Path, read: Callable[[Path], Mapping[str, Value]]) -> dict[str, Value]:
+        values = read(origin)
+        files = self.names.files(values, origin)
+        if unknown := len(values) - len(files):  # counted, never named: one may be a draft
+            self.survey.notes.append(
+                f"{origin.name}: {unknown:,} of its {len(values):,} names are not among the posts measured."
+            )
+        return {file: values[name] for name, file in files.items()}
+
+
+class Listed:
+    """Lists made before. They have no scores, and what their maker saw cannot be hidden."""
+
+    def __init__(self, ground: Ground, variant: Variant) -> None:
+        self.name = variant.name
+        if variant.lists is None:
+            self._lists = _current_lists(ground.survey)
+            return
+        given = (
+            ground.by_file(variant.lists, read_lists) if isinstance(variant.lists, Path) else variant.lists
+        )
+        self._lists = {file: [ground.names.file(name) or "" for name in own] for file, own in given.items()}
+
+    def lists(self, pool: Sequence[Article]) -> Lists:
+        rows = {article.file: row for row, article in enumerate(pool)}
+        return [
+            [rows[file] for file in dict.fromkeys(self._lists.get(own, ())) if file in rows and file != own]
+            for own in rows
+        ]
+
+
+class Ranked:
+    def __init__(self, ground: Ground, variant: Variant) -> None:
+        self.name, self._cache, survey = variant.name, ground.cache, ground.survey
+        by_section = {
+            section: {name: value for name, value in own.items() if name not in variant.settings}
+            for section, own in survey.settings.by_section.items()
+        }
+        settings = replace(survey.settings, by_section=by_section, **variant.settings)
+        self._scope = Scope(survey.config, settings, survey.sources)
+        self._recipes = Recipes(survey.root, self._scope, survey.store, survey.progress, refresh=False)
+        self._wants_fast = variant.settings.get("precision") == "fast"
+        self._texts = ground.by_file(variant.texts, read_texts) if variant.texts else None
+        self._vectors: dict[str, NDArray[np.floating]] = {}
+        for file in variant.vectors:
+            self._vectors |= ground.by_file(file, read_vectors)
+
+    def covers(self, article: Article) -> bool:
+        return all(article.file in given for given in (self._vectors, self._texts) if given)
+
+    def ranking(self, pool: Sequence[Article]) -> str:
+        return self._scope.settings(pool[0].post.group).ranking
+
+    def recipe(self, pool: Sequence[Article]) -> Recipe | None:
+        """None where no model is run."""
+        if self._vectors or not needs_vectors(self.ranking(pool)):
+            return None
+        recipe = self._recipes.of(pool[0].post.group)
+        # A site that fell back on exact precision keeps it, but a variant that names fast must mean it.
+        return replace(recipe, precision="fast", fast_refused=False) if self._wants_fast else recipe
+
+    def hides_links(self, pool: Sequence[Article]) -> bool:
+        return not (self._vectors and needs_vectors(self.ranking(pool)))
+
+    def texts(self, pool: Sequence[Article], *, unlinked: bool = False) -> list[str]:
+        if self._texts:
+            return [self._texts[article.file][unlinked] for article in pool]
+        return [article.unlinked_text if unlinked else article.text for article in pool]
+
+    def embed(self, pools: Pools, *, unlinked: bool) -> tuple[int, Cost | None]:
+        """Load each model once for all pools. Gives the number of texts embedded now, and a cost."""
+        wanted: dict[Recipe, list[str]] = {}
+        for pool in pools.values():
+            if recipe := self.recipe(pool):
+                wanted.setdefault(recipe, []).extend(self.texts(pool))
+                if unlinked and linked_pairs(pool):
+                    wanted[recipe] += self.texts(pool, unlinked=True)
+        new = {recipe: self._cache.fill(recipe, texts) for recipe, texts in wanted.items()}
+        costs = [cost for recipe in new if (cost := self._cache.largest_cost(recipe, new[recipe]))]
+        embedded = sum(cost.texts for cost in new.values() if cost)
+        if not costs:
+            return embedded, None
+        texts, seconds = sum(cost.texts for cost in costs), sum(cost.seconds for cost in costs)
+        return embedded, Cost(texts, seconds, max(cost.peak_memory_mb for cost in costs))
+
+    def prepare(self, pool: Sequence[Article], *, unlinked: bool = False) -> Callable[[], Scorer]:
+        """Gather the vectors and terms. What is returned does the ranking's own work, which can be timed."""
+        name, texts = self.ranking(pool), self.texts(pool, unlinked=unlinked)
+        recipe, terms = self.recipe(pool), None
+        vectors = self._cache.vectors(recipe, texts) if recipe else self._given_vectors(pool)
+        if needs_terms(name):
+            terms = self._cache.terms(self._recipes.of(pool[0].post.group), texts)
+        return lambda: Scorer(make_ranking(name, vectors if needs_vectors(name) else None, terms), len(pool))
+
+    def _given_vectors(self, pool: Sequence[Article]) -> NDArray[np.floating] | None:
+        if not self._vectors:
+            return None
+        vectors = [self._vectors[article.file] for article in pool]
+        if len(set(map(len, vectors))) > 1:
+            cause = f"the vectors of {self.name} differ in length within one pool"
+            raise PrelimsError(cause, "Give each pool the vectors of one model.")
+        return np.array(vectors)
+
+
+Entrant = Listed | Ranked
+
+
+def _current_lists(survey: Survey) -> dict[str, list[str]]:
+    held, lists = Held(survey), {}
+    for post in survey.scan.posts:
+        found = (held.links.find(entry, post.source.language) for entry in held.entries(post) or ())
+        lists[post.source.file] = [entry.source.file for entry in found if entry]
+    if not any(lists.values()):
+        fix = "Make them with prelims-action run. For prelims-cli's lists, give its file to --config."
+        raise PrelimsError(f"no post has a list of other posts under {survey.settings.key!r}", fix)
+    return lists

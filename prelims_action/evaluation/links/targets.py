@@ -1,0 +1,73 @@
+"""Which post a link leads to."""
+
+import html
+import posixpath
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from urllib.parse import unquote, urljoin, urlsplit
+
+from prelims_action.evaluation.links.permalinks import aliases, permalink
+from prelims_action.pipeline.scan import Post
+from prelims_action.site.config import Config
+from prelims_action.site.content import MARKDOWN, Source, logical_path
+from prelims_action.site.values import Table, as_text
+
+_REF_PATH = re.compile(r"""ref\s+(?:.*?\bpath=)?(?:"([^"]*)"|`([^`]*)`|([^\s>%]+))""", re.DOTALL)
+
+
+class Targets:
+    """Posts are named by their logical paths, so a link to a translation counts for the post itself."""
+
+    def __init__(self, config: Config, posts: Iterable[tuple[Post, Table]]) -> None:
+        self._config = config
+        base = urlsplit(as_text(config.values.get("baseurl")).replace("[", "").replace("]", ""))
+        self._host, self._root = _host(base.netloc), base.path.rstrip("/") if base.netloc else ""
+        self._permalinks: dict[Source, str] = {}
+        self._by_name: dict[str, set[str]] = defaultdict(set)
+        by_alias: dict[str, str] = {}
+        by_permalink = {}
+        for post, values in posts:
+            source = post.source
+            self._permalinks[source] = own = permalink(source, values, post.date, config)
+            by_permalink[_key(own)] = source.page
+            by_alias |= dict.fromkeys(map(_key, aliases(source, values, own, config)), source.page)
+            self._by_name[posixpath.basename(source.page)].add(source.page)
+        self._by_address = by_alias | by_permalink
+
+    def find(self, target: str, source: Source) -> str | None:
+        if target.startswith("{{"):
+            ref = _REF_PATH.search(target)
+            return self._file(ref[ref.lastindex or 0].partition("#")[0], source) if ref else None
+        try:
+            url = urlsplit(html.unescape(target.strip("<>")))
+        except ValueError:
+            return None
+        elsewhere = url.scheme not in ("", "http", "https") or _host(url.netloc) not in ("", self._host)
+        if elsewhere or not url.path:
+            return None
+        if not url.netloc and url.path.rpartition(".")[2] in MARKDOWN:
+            return self._file(unquote(url.path), source)
+        path = urljoin(self._permalinks[source], url.path)
+        return self._by_address.get(_key(path.removeprefix(f"{self._root}/")))
+
+    def _file(self, path: str, source: Source) -> str | None:
+        """As Hugo looks: beside the post, from the content folder, and then anywhere by its name alone."""
+        folder = posixpath.dirname(source.path)
+        for start in (folder, posixpath.dirname(source.page), "/"):
+            page = logical_path(posixpath.join(start, path), self._config)
+            named = self._by_name.get(posixpath.basename(page), set())
+            if page in named:
+                return page
+        return min(named) if len(named) == 1 and "/" not in path else None
+
+
+def _host(name: str) -> str:
+    return name.lower().removeprefix("www.")
+
+
+def _key(path: str) -> str:
+    """An address without what Hugo, a server or an author's memory may change: case and punctuation."""
+    plain = unicodedata.normalize("NFC", posixpath.normpath(f"/{unquote(path)}").lower())
+    return re.sub(r"[^\w/+]", "", re.sub(r"(/index)?\.html?$", "", plain)).strip("/")

@@ -1,0 +1,1 @@
+"""Scores for each post or pair. Nothing here knows of sites, intervals or reports."""

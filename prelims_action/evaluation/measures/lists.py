@@ -1,0 +1,37 @@
+"""What lists show without a referee: hubs, and changes."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from prelims_action.evaluation.rankers import Lists
+
+_TOP = 5
+
+
+@dataclass(frozen=True)
+class Hubs:
+    highest: int
+    top_5_share: float
+    unrecommended: int
+    in_degrees: list[int]  # how many posts stand in no list, in one, in two, …
+
+
+@dataclass(frozen=True)
+class Changes:
+    members: int  # lists that hold another post
+    order_only: int
+
+
+def hubs(lists: Lists, k: int) -> Hubs:
+    degrees = Counter(entry for own in lists for entry in own[:k])
+    posts = Counter(degrees[post] for post in range(len(lists)))
+    top = sum(count for _, count in degrees.most_common(_TOP))
+    return Hubs(
+        max(posts), top / max(degrees.total(), 1), posts[0], [posts[n] for n in range(max(posts) + 1)]
+    )
+
+
+def changes(before: Lists, after: Lists, k: int) -> Changes:
+    changed = [(a[:k], b[:k]) for a, b in zip(before, after, strict=True) if a[:k] != b[:k]]
+    members = sum(set(a) != set(b) for a, b in changed)
+    return Changes(members, len(changed) - members)

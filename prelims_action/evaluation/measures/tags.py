@@ -1,0 +1,66 @@
+"""Tags as the referee: two posts are related when they share a label."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from prelims_action.evaluation.measures.tally import Tally
+from prelims_action.evaluation.rankers import Lists
+from prelims_action.ranking.scores import Mask, Rows, blocks
+
+
+@dataclass(frozen=True)
+class AnyTag:
+    """Of the lists as readers see them. A variant picks its own `scored`, so this cannot rank variants."""
+
+    hits: int
+    scored: int  # entries that are tagged, in the lists of tagged posts
+    recall: float  # the share of all same-label pairs that stand in either's list
+
+
+class Tags:
+    def __init__(self, labels: Sequence[frozenset[str]]) -> None:
+        self._labels = labels
+        self.tagged: Mask = np.array(list(map(bool, labels)))
+        self.sources: Rows = np.flatnonzero(self.tagged)
+        numbers = {label: n for n, label in enumerate(frozenset().union(*labels))}
+        columns = np.array([numbers[label] for own in labels for label in own], np.intp)
+        starts = np.cumsum([0, *map(len, labels)])
+        self._matrix = csr_array((np.ones(len(columns), bool), columns, starts), (len(labels), len(numbers)))
+        shared = (self.related(self.sources[rows], self.sources) for rows in blocks(len(self.sources)))
+        self._partners = [int(count) - 1 for block in shared for count in block.sum(axis=1)]
+        self.pairs = sum(self._partners) // 2
+
+    @property
+    def chance(self) -> float:
+        count = len(self.sources)
+        return self.pairs / max(count * (count - 1) // 2, 1)
+
+    @property
+    def can_referee(self) -> bool:
+        return 0 < self.chance < 1
+
+    def share(self, a: int, b: int) -> bool:
+        return not self._labels[a].isdisjoint(self._labels[b])
+
+    def related(self, rows: Rows, columns: Rows) -> Mask:
+        return np.asarray((self._matrix[rows] @ self._matrix[columns].T).toarray(), bool)
+
+    def ceiling(self, k: int) -> int:
+        return sum(min(k, partners) for partners in self._partners)
+
+    def chance_precision(self, k: int) -> float:
+        """Below `chance` only where there are too few tagged posts to fill a list."""
+        return self.chance * min(k, len(self.sources) - 1) / k
+
+    def precision(self, lists: Lists, k: int) -> Tally:
+        """`lists` are those of the tagged posts, filled from the tagged posts."""
+        pairs = zip(self.sources.tolist(), lists, strict=True)
+        return Tally([sum(self.share(a, b) for b in own[:k]) for a, own in pairs], [k] * len(lists))
+
+    def any_tag(self, lists: Lists, k: int) -> AnyTag:
+        scored = [(a, b) for a in self.sources.tolist() for b in lists[a][:k] if self.tagged[b]]
+        hits = [pair for pair in scored if self.share(*pair)]
+        return AnyTag(len(hits), len(scored), len(set(map(frozenset, hits))) / max(self.pairs, 1))

@@ -1,0 +1,34 @@
+"""Run a job in a process of its own, so that its peak memory is its own."""
+
+import multiprocessing
+import sys
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from typing import TypeVar
+
+from prelims_action.errors import PrelimsError
+
+Result = TypeVar("Result")
+
+
+def in_own_process(job: Callable[[], Result]) -> Result:
+    # A process that we started ourselves would begin with our own peak on its record.
+    context = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
+    try:
+        with ProcessPoolExecutor(1, context) as executor:
+            results, errors = executor.submit(_attempt, job).result()
+    except BrokenProcessPool as error:
+        fix = "It may have run out of memory: choose a smaller model, or a lower --max-chars."
+        raise PrelimsError("the process that ran the model died", fix) from error
+    for cause, fix, file in errors:
+        raise PrelimsError(cause, fix, file=file)
+    return results[0]
+
+
+def _attempt(job: Callable[[], Result]) -> tuple[list[Result], list[tuple[str, str, str]]]:
+    """Pickle cannot rebuild a PrelimsError, so it travels in parts."""
+    try:
+        return [job()], []
+    except PrelimsError as error:
+        return [], [(error.cause, error.fix, error.file)]

@@ -1,0 +1,71 @@
+"""What an evaluation found. Its JSON report is these values. Variants go by their names."""
+
+from dataclasses import dataclass
+
+from prelims_action.embedding.recipe import Recipe
+from prelims_action.evaluation.cache import Cost
+from prelims_action.evaluation.judging.scoring import Stratum
+from prelims_action.evaluation.measure import Measure
+from prelims_action.evaluation.measures.lists import Changes, Hubs
+from prelims_action.evaluation.measures.supply import Cap, LabelSupply
+from prelims_action.evaluation.measures.tags import AnyTag
+from prelims_action.evaluation.rankers import Lists
+
+
+@dataclass(frozen=True)
+class PostFacts:
+    file: str
+    title: str
+    length: int
+
+
+@dataclass(frozen=True)
+class Shape:
+    """One variant's lists, cut at k."""
+
+    variant: str
+    k: int
+    any_tag: AnyTag
+    hubs: Hubs
+    changes: Changes | None  # from the first variant's
+
+
+@dataclass(frozen=True)
+class PoolResult:
+    name: str
+    supply: LabelSupply
+    same_label_pairs: int
+    linked_pairs: int
+    measures: list[Measure]
+    saw_links: list[str]  # the variants from which the words of links could not be hidden
+    shapes: list[Shape]
+    length_percentiles: dict[int, int]
+    caps: dict[str, Cap]
+    posts: list[PostFacts]
+    lists: dict[str, Lists]  # at the site's k, as positions in `posts`
+
+
+@dataclass(frozen=True)
+class VariantResult:
+    name: str
+    rankings: list[str]  # sections may differ
+    recipes: list[Recipe]
+    embedded: int
+    embedding: Cost | None
+    ranking_seconds: float | None
+    probes: dict[str, dict[str, float]]  # by model, then language
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    title: str
+    k: int
+    tag_keys: list[str]
+    resamples: int
+    seed: int
+    variants: list[VariantResult]
+    pools: list[PoolResult]
+    judgments: list[Stratum]
+    notes: list[str]
+    seconds: float
+    peak_memory_mb: float

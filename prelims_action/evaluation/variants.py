@@ -1,0 +1,88 @@
+"""One way to make the lists: the site's settings with some changed, or something made elsewhere."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from prelims_action.embedding.recipe import PRESETS
+from prelims_action.errors import PrelimsError
+from prelims_action.settings.schema import Settings, Spec, checked, specs
+
+#: The settings that change a ranking, and leave the posts and the pools as they are.
+_RECIPE = ("revision", "model_file", "pooling", "prefix", "prompt_name", "task", "max_chars", "precision")
+_SETTINGS = ("model", *_RECIPE, "ranking")
+CURRENT = "current"
+
+_SPECS = {name: specs(Settings)[name] for name in _SETTINGS} | {
+    "name": Spec(str, "What the report calls it."),
+    "vectors": Spec(tuple, "Files of vectors made elsewhere."),
+    "texts": Spec(str, "A file of texts cleaned elsewhere."),
+    "lists": Spec(str, "A file of lists made elsewhere, or current for those that the site has."),
+}
+
+
+@dataclass(frozen=True)
+class Variant:
+    name: str
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    vectors: tuple[Path, ...] = ()
+    texts: Path | None = None
+    lists: Path | Mapping[str, list[str]] | None = None
+    current: bool = False
+
+
+def parse_variant(text: str) -> Variant:
+    """From a command line: `max_chars=2000,prefix="query: "`. `default` changes nothing."""
+    words = shlex.shlex(text, posix=True)
+    words.whitespace, words.whitespace_split, words.escape, words.commenters = ", ", True, "", ""
+    values: dict[str, Any] = {}
+    try:
+        for word in words if text != "default" else ():
+            key, equals, value = word.partition("=")
+            if not equals or (key in values and key != "vectors"):
+                raise ValueError(word)
+            is_number = key.replace("-", "_") == "max_chars" and value.isdecimal()
+            values[key] = (
+                [*values.get(key, ()), value] if key == "vectors" else int(value) if is_number else value
+            )
+    except ValueError as error:
+        fix = 'Write default, or each key once, as in ranking=cosine,max_chars=2000,prefix="query: ".'
+        raise PrelimsError(f"the variant {text!r} cannot be read", fix) from error
+    return make_variant(values, Path())
+
+
+def make_variant(values: Mapping[str, Any], folder: Path) -> Variant:
+    """Its files are looked for from `folder`."""
+    given = checked(values, _SPECS)
+    name = given.pop("name", "") or ", ".join(_describe(*item) for item in given.items()) or "default"
+    vectors, texts, lists = given.pop("vectors", ()), given.pop("texts", None), given.pop("lists", None)
+    if lists and (given or vectors or texts):
+        raise PrelimsError(f"the variant {name!r} has lists, so it ranks nothing", "Remove its other keys.")
+    if (model := given.get("model")) and model not in PRESETS and (folder / model).is_dir():
+        given["model"] = str((folder / model).resolve())
+    return Variant(
+        name,
+        given,
+        tuple(folder / file for file in vectors),
+        folder / texts if texts else None,
+        folder / lists if lists and lists != CURRENT else None,
+        lists == CURRENT,
+    )
+
+
+def require_comparable(variants: Sequence[Variant]) -> None:
+    names = [variant.name for variant in variants]
+    if len(names) < 2:
+        fix = "Give at least two, such as --variant ranking=cosine --variant ranking=hybrid."
+        raise PrelimsError("there are no two variants to compare", fix)
+    for name in names:
+        if names.count(name) > 1:
+            raise PrelimsError(f"two variants are called {name!r}", "Give one of them another name=.")
+
+
+def _describe(key: str, value: Any) -> str:
+    if key == "vectors":
+        return "+".join(Path(file).stem for file in value)
+    return f"{key}={Path(value).name if key in ('texts', 'lists') else value}"
