@@ -1,10 +1,8 @@
 """Embed a corpus with one model, in a process of its own: its memory is its own, and so is its crash."""
 
-import multiprocessing
 from collections.abc import Sequence
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +15,7 @@ from prelims_action.embedding.model import Model
 from prelims_action.embedding.recipe import Recipe
 from prelims_action.embedding.terms import Terms, count_terms
 from prelims_action.errors import PrelimsError, first_line
+from prelims_action.evaluation.own_process import in_own_process
 from prelims_action.files import cache_folder, digest
 from prelims_action.memory import peak_memory_mb
 from prelims_action.pipeline.meter import Meter
@@ -46,20 +45,8 @@ class Trial:
 
 def run_trial(wish: Wish, texts: Sequence[str], progress: Progress, *, with_terms: bool) -> Trial | str:
     """The trial, or why it failed."""
-    # A spawned process starts with its parent's peak memory on its record. A fork server's child does not.
-    method = "forkserver" if "forkserver" in multiprocessing.get_all_start_methods() else "spawn"
-    with ProcessPoolExecutor(1, multiprocessing.get_context(method)) as pool:
-        try:
-            return pool.submit(_guarded, wish, texts, progress, with_terms).result()
-        except BrokenProcessPool:
-            return (
-                "its process died, perhaps for lack of memory. Lower --max-chars, or choose a smaller model."
-            )
-
-
-def _guarded(wish: Wish, texts: Sequence[str], progress: Progress, with_terms: bool) -> Trial | str:
     try:
-        return _trial(wish, texts, progress, with_terms)
+        return in_own_process(partial(_trial, wish, texts, progress, with_terms))
     except PrelimsError as error:
         return str(error)
     except Exception as error:  # whatever one model does, the others keep their results

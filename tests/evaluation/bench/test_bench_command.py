@@ -112,7 +112,7 @@ class Deadly:
 
 
 def test_a_process_that_dies_is_a_failure_of_that_model():
-    assert "process died" in run_trial(Wish(str(TINY_MODEL)), ["tea"], Deadly(), with_terms=False)
+    assert "died" in run_trial(Wish(str(TINY_MODEL)), ["tea"], Deadly(), with_terms=False)
 
 
 def test_peak_memory_is_the_models_and_not_the_callers():

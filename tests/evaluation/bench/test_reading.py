@@ -123,6 +123,7 @@ def test_a_sites_published_translations_are_the_pairs(blog):
 def test_a_model_comes_with_its_settings():
     wish = Contender.parse("st:a/b,prefix=one, two: ,max-chars=50", 400).wish
     assert (wish.model, wish.prefix, wish.max_chars) == ("st:a/b", "one, two: ", 50)
-    assert Contender.parse("a/b", 400).wish.max_chars == 400
+    wish = Contender.parse('a/b,prefix="query: "', 400).wish
+    assert (wish.prefix, wish.max_chars) == ("query: ", 400)
     with pytest.raises(PrelimsError, match="Did you mean 'prefix'"):
         Contender.parse("a/b,prefx=x")
