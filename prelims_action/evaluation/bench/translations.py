@@ -1,14 +1,14 @@
 """A multilingual Hugo site, whose translations are the pairs."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
 from prelims_action.embedding.recipe import DEFAULT_MODEL, PRESETS
 from prelims_action.evaluation.bench.corpus import Corpus, Item
-from prelims_action.pipeline.scan import Post, scan_site
+from prelims_action.pipeline.scan import Post, Scan, scan_site
 from prelims_action.pipeline.scope import Scope
 from prelims_action.settings.load import load_settings
 from prelims_action.site.config import load_config
@@ -27,20 +27,25 @@ def read_translations(site: Path, sections: Sequence[str]) -> Corpus:
     sections = settings.sections or Scope(config, settings, sources).sections
     scope = Scope(config, replace(settings, sections=tuple(sections)), sources)
     scan = scan_site(config, sources, scope, lambda group: _WHOLE, lambda *_: None, datetime.now(UTC))
-    order = list(config.languages)  # the default one first
-    families = defaultdict(list)
-    for post in sorted(scan.posts, key=lambda post: (order.index(post.source.language), post.source.path)):
-        families[_translation_key(config.root, post)].append(post)
-    items = [_item(posts) for posts in families.values()]
+    items = list(map(_item, _families(scan)))
     notes = list(map(str, scan.warnings))
     if copies := len(scan.posts) - sum(len(item.texts) for item in items):
         notes.append(f"Pages left out because they repeat another language's text: {copies:,}.")
     return Corpus(items, pools={item.pool: scope.settings(item.pool) for item in items}, notes=notes)
 
 
-def _translation_key(root: Path, post: Post) -> str:
-    key = as_text(param(read_document(root / post.source.file).values, "translationkey"))
-    return f"key {key}" if key else post.source.page
+def _families(scan: Scan) -> Iterable[list[Post]]:
+    """Posts that share a path or a translationKey, the default language first."""
+    order = list(scan.config.languages)
+    posts = sorted(scan.posts, key=lambda post: (order.index(post.source.language), post.source.path))
+    keys: dict[str, str] = {}
+    for post in posts:
+        if key := as_text(param(read_document(scan.config.root / post.source.file).values, "translationkey")):
+            keys.setdefault(post.source.page, f"key {key}")
+    families = defaultdict(list)
+    for post in posts:
+        families[keys.get(post.source.page, post.source.page)].append(post)
+    return families.values()
 
 
 def _item(posts: list[Post]) -> Item:

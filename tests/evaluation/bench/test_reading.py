@@ -108,7 +108,7 @@ def test_a_folder_of_json_files(tmp_path):
 
 def test_a_sites_published_translations_are_the_pairs(blog):
     blog.write("hugo.toml", "[languages.en]\nweight = 1\n[languages.de]\nweight = 2\n")
-    blog.post("about", body="Me").post("about.de", body="Ich")
+    blog.post("about", body="Me").post("about.de", "translationKey: me", "Ich")
     blog.post("posts/a", body="**Rye** `x`").post("posts/a.de", body="Roggen")
     blog.post("posts/tea", "translationKey: t", "Tea").post("posts/tee.de", "translationKey: t", "Tee")
     blog.post("posts/b", body="Oats").post("posts/b.de", "draft: true", "Hafer")
