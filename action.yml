@@ -135,13 +135,13 @@ runs:
 
     - name: Install the packages
       shell: bash
-      working-directory: ${{ github.action_path }}
       env:
         UV_CACHE_DIR: ${{ steps.names.outputs.home }}/packages
         VENV: ${{ steps.names.outputs.home }}/venv
       run: |
         uv venv --quiet --no-config --no-project --allow-existing --python '>=3.11,<3.15' "$VENV"
-        uv pip sync --quiet --no-config --python "$VENV" --require-hashes --only-binary :all: requirements/action.txt
+        uv pip sync --quiet --no-config --python "$VENV" --require-hashes --only-binary :all: \
+          "$GITHUB_ACTION_PATH/requirements/action.txt"
 
     - name: Save the packages
       if: steps.packages.outputs.cache-hit != 'true'

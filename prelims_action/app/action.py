@@ -27,6 +27,7 @@ from prelims_action.publish.publisher import BRANCH_PREFIX, Outcome, Publisher
 from prelims_action.publish.repository import Repository, locate
 from prelims_action.report.markdown import PULL_REQUEST_BYTES, run_markdown
 from prelims_action.report.wording import count, headroom_mb
+from prelims_action.settings.load import load_settings
 
 
 class _CheckError(PrelimsError):
@@ -70,7 +71,7 @@ def _pieces(inputs: Inputs) -> Path:
     """Where each new vector is saved at once. action.yml caches that folder, even after a failure."""
     if inputs.shard and inputs.pieces:
         return inputs.pieces
-    folder = cache_folder() / "pieces" / digest(str(inputs.site.resolve()))
+    folder = cache_folder() / "pieces" / digest(str(inputs.site))
     if inputs.reembed and folder.exists():
         shutil.rmtree(folder)
     if inputs.pieces and inputs.pieces.is_dir():
@@ -118,11 +119,12 @@ def _publish(inputs: Inputs, event: Event, job: Job) -> Outcome | None:
 
 
 def _in_workspace(inputs: Inputs, job: Job) -> Outcome | None:
+    settings = load_settings(inputs.site, **job.given)
     if inputs.shard:
-        job.embed(inputs.site, inputs.shard)
+        job.embed(inputs.site, settings, inputs.shard)
         return None
     writes = inputs.mode == "write"
-    plan = job.run(inputs.site, _pushed(inputs, job), dry_run=not writes)
+    plan = job.run(inputs.site, settings, _pushed(inputs, job), dry_run=not writes)
     fresh = dict.fromkeys(plan.changes.added, "new") | dict.fromkeys(plan.changes.edited, "edited")
     said = {"write": "Written to the workspace, and not committed.", "check": "Nothing was written."}
     from_fork = "Nothing was pushed, because this pull request comes from a fork."

@@ -13,7 +13,6 @@ from prelims_action.pipeline.plan import Plan, Related
 from prelims_action.pipeline.survey import Survey
 from prelims_action.publish.export import Export
 from prelims_action.publish.repository import Commit
-from prelims_action.settings.schema import Settings
 from prelims_action.site.datafile import Lists, read_lists
 from prelims_action.site.frontmatter.document import Document, read_document, split
 from prelims_action.site.frontmatter.edit import current_list, with_list
@@ -24,8 +23,8 @@ _RECORDS = f"{FOLDER}/posts/"
 
 
 class Carry:
-    def __init__(self, export: Export, settings: Settings, branch: Commit | None) -> None:
-        self._export, self._settings = export, settings
+    def __init__(self, export: Export, branch: Commit | None) -> None:
+        self._export, self._settings = export, export.settings
         #: The base's own.
         self.records = Store(export.root).records
         self._posts: dict[str, Document] = {}  # as on the base, of the posts whose list was carried

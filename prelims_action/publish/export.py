@@ -3,12 +3,16 @@
 import json
 import os
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
+from prelims_action.embedding.recipe import PRESETS
 from prelims_action.errors import PrelimsError
 from prelims_action.files import replace_file, require_inside
 from prelims_action.publish.repository import Repository
+from prelims_action.settings.load import load_settings
 from prelims_action.site.config import Config, load_config
 from prelims_action.site.content import find_sources
 from prelims_action.site.datafile import data_file
@@ -16,16 +20,30 @@ from prelims_action.site.values import as_text
 
 
 class Export:
-    def __init__(self, repository: Repository, commit: str, site: str) -> None:
+    def __init__(self, repository: Repository, commit: str, site: str, given: Mapping[str, Any]) -> None:
         self.repository, self.commit, self._site = repository, commit, site
         repository.check_out(commit)
-        self.root = repository.folder / site
+        self.root, self._original = repository.folder / site, repository.workspace / site
         require_inside(self.root, repository.folder)
         self._config = load_config(self.root)
         self.data_file = Path(os.path.relpath(data_file(self._config), self.root)).as_posix()
         self.files = self.files_in(commit)
         if self._config.ignored:
-            _pin_ignored_files(self._config, repository.workspace / site)
+            _pin_ignored_files(self._config, self._original)
+        settings = load_settings(self.root, **given)
+        sections = {
+            name: {key: self._model(value) if key == "model" else value for key, value in own.items()}
+            for name, own in settings.by_section.items()
+        }
+        self.settings = replace(settings, model=self._model(settings.model), by_section=sections)
+
+    def _model(self, name: str | None) -> str | None:
+        """A model folder that is not committed in the site is the workspace's: the store keeps its path."""
+        if not name or name in PRESETS or not (self._original / name).is_dir():
+            return name
+        folder = (self.root / name).resolve()
+        committed = folder.is_dir() and folder.is_relative_to(self.root)
+        return name if committed else str((self._original / name).resolve())
 
     def files_in(self, commit: str) -> dict[str, str]:
         """The site's files in any commit, and their objects."""

@@ -12,7 +12,6 @@ from prelims_action.pipeline.plan import Plan
 from prelims_action.pipeline.run import embed_shard, run
 from prelims_action.progress import Progress
 from prelims_action.publish.repository import Repository
-from prelims_action.settings.load import load_settings
 from prelims_action.settings.schema import Settings
 
 
@@ -26,13 +25,10 @@ class Job:
     meter: Meter = field(default_factory=Meter)
     embedded: int = 0  # in all attempts
 
-    def settings(self, site: Path) -> Settings:
-        return load_settings(site, **self.given)
-
-    def run(self, site: Path, since: Changes | None, *, dry_run: bool = False) -> Plan:
+    def run(self, site: Path, settings: Settings, since: Changes | None, *, dry_run: bool = False) -> Plan:
         result = run(
             site,
-            self.settings(site),
+            settings,
             reembed=self.reembed,
             dry_run=dry_run,
             since=since,
@@ -44,8 +40,7 @@ class Job:
         self.embedded += result.plan.embedded
         return replace(result.plan, embedded=self.embedded)
 
-    def embed(self, site: Path, shard: tuple[int, int]) -> None:
-        settings = self.settings(site)
+    def embed(self, site: Path, settings: Settings, shard: tuple[int, int]) -> None:
         self.embedded += embed_shard(
             site, settings, shard, self.pieces, reembed=self.reembed, progress=self.progress
         )

@@ -25,13 +25,13 @@ def prepare(
     repository: Repository, site: str, job: Job, base: str, branch: Commit | None
 ) -> tuple[Export, Carry]:
     with job.meter.stage("check out"):
-        export = Export(repository, base, site)
-        return export, Carry(export, job.settings(export.root), branch)
+        export = Export(repository, base, site, job.given)
+        return export, Carry(export, branch)
 
 
 def propose(repository: Repository, site: str, job: Job, base: str, branch: Commit | None = None) -> Proposal:
     export, carry = prepare(repository, site, job, base, branch)
-    plan = job.run(export.root, job.pushed(repository, site, base))
+    plan = job.run(export.root, export.settings, job.pushed(repository, site, base))
     with job.meter.stage("commit"):
         plan = carry.settle(plan)
         commit = _commit(export, plan)
@@ -46,7 +46,7 @@ def propose(repository: Repository, site: str, job: Job, base: str, branch: Comm
     posts = sorted((r.file, export.files.get(r.file, "")) for r in plan.lists)
     marks = (
         digest(repr(lists), files[MANIFEST]),
-        digest(repr(posts), repr(job.settings(export.root)), export.files.get(MANIFEST, "")),
+        digest(repr(posts), repr(export.settings), export.files.get(MANIFEST, "")),
     )
     worthwhile = plan.changed or any(differs.values())
     return Proposal(plan, _fresh(plan.records, carry.records), commit if worthwhile else None, marks)

@@ -79,7 +79,7 @@ class Publisher:
         """Embed a share of what the last job will lack."""
         state = self._look(self._pulls() if for_pull_request else None)
         export, _ = prepare(self._repository, self._site, self._job, state.base, state.pending)
-        self._job.embed(export.root, shard)
+        self._job.embed(export.root, export.settings, shard)
 
     def _pulls(self) -> Pulls:
         return Pulls(self._repository.remote, self._base, self._branch)

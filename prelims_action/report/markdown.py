@@ -95,8 +95,8 @@ def _remark_tables(plan: Plan) -> Iterator[_Table]:
 
 def _cost_lines(result: Result, budget_gb: float) -> Iterator[str]:
     plan, peak = result.plan, result.peak_memory_mb
-    times = (*(f"{seconds:.1f}" for seconds in result.stages.values()), f"**{result.seconds:.1f}**")
-    yield from _Table("Time and memory", ("Stage", *result.stages, "total"), [("Seconds", *times)]).lines(1)
+    stages = ", ".join(f"{name} {seconds:.1f}" for name, seconds in result.stages.items())
+    yield f"### Time and memory\n\n**{result.seconds:.1f} s** in all: {stages}.\n"
     yield "| Runner | Peak memory | Headroom | Verdict |\n| --- | --- | --- | --- |"
     for gb in sorted({*RUNNERS_GB, budget_gb}):
         room = headroom_mb(peak, gb)

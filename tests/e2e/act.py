@@ -50,11 +50,11 @@ class Stage:
         lines = git(self.blog.root, "ls-remote", "--heads", "origin").splitlines()
         return {line.rpartition("/")[2]: line.split()[0] for line in lines}
 
-    def push(self):
+    def push(self, **how):
         before = self.tips().get("main", "0" * 40)
         git(self.blog.root, "push", "origin", "main")
         patiently(self._seen, AssertionError)
-        return self.act("push", {"ref": "refs/heads/main", "before": before})
+        return self.act("push", {"ref": "refs/heads/main", "before": before}, **how)
 
     def _seen(self):
         """gitea learns of a first push in the background."""
@@ -66,7 +66,7 @@ class Stage:
         git(self.blog.root, "pull", "--ff-only", "origin", "main")
         return self.act("push", {"ref": "refs/heads/main", "before": before})
 
-    def act(self, event, payload, workflow="pull-request.yml", *options):
+    def act(self, event, payload, workflow="pull-request.yml", *options, read_only=False):
         self.runs += 1
         home = self.work / f"run-{self.runs}"
         Blog(home).write("event.json", json.dumps(payload))
@@ -86,7 +86,7 @@ class Stage:
             name: value for name, value in os.environ.items() if not name.startswith("GIT_CONFIG")
         } | {
             "ACT_DISABLE_VERSION_CHECK": "1",
-            "GITHUB_TOKEN": self.gitea.token,
+            "GITHUB_TOKEN": self.gitea.read_only_token if read_only else self.gitea.token,
             "XDG_CACHE_HOME": str(home),
             "XDG_CONFIG_HOME": str(home),
             "STAND_IN_STORAGE": str(self.work / "storage"),
@@ -97,7 +97,7 @@ class Stage:
             command, cwd=self.blog.root, env=environment, capture_output=True, text=True, timeout=600
         )
         log = done.stdout + done.stderr
-        assert done.returncode == 0, log
+        assert bool(done.returncode) == read_only, log
         for secret in (self.remote.token, self.remote.credential):
             assert secret not in log + json.dumps(self.gitea.pulls())
             found = subprocess.run(["grep", "-rlFf", "-", home, self.work / "storage"], input=secret.encode())
@@ -123,9 +123,13 @@ def story(stage, picture):
     def body():
         return stage.gitea.pulls()[-1]["body"]
 
-    log = stage.push()
-    expect("a first push opens a pull request", states() == ["open"] and "**33 lists**" in body(), log)
+    log = stage.push(read_only=True)
+    expect("a token that may not push gets the lines to add", "contents: write" in log and not states(), log)
     expect("the packages are cached", "Main Save the packages" in log, log)
+
+    log = stage.push()
+    expect("the failed job's vectors come from the cache", "33 posts, 0 embedded" in log, log)
+    expect("a first push opens a pull request", states() == ["open"] and "**33 lists**" in body(), log)
     expect("the draft is not named", "rye-exp" not in log + body(), log)
 
     stage.blog.post("posts/pumps", body="A floor pump fills a bicycle tire faster than a mini pump.").commit()

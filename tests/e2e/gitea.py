@@ -31,8 +31,8 @@ ENABLED = false
 
 
 class Gitea:
-    def __init__(self, token):
-        self.token = token
+    def __init__(self, token, read_only_token):
+        self.token, self.read_only_token = token, read_only_token
 
     def api(self, path, data=None):
         headers = {"Authorization": f"token {self.token}", "Content-Type": "application/json"}
@@ -74,7 +74,8 @@ def running(folder):
     admin(
         "admin user create --username example --email example@example.org --random-password --must-change-password=false"
     )
-    gitea = Gitea(admin("admin user generate-access-token --username example --scopes all --raw").split()[-1])
+    new_token = "admin user generate-access-token --username example --raw --token-name {0} --scopes {0}"
+    gitea = Gitea(*(admin(new_token.format(scope)).split()[-1] for scope in ("all", "read:repository")))
     with subprocess.Popen([*command, "web"], stdout=subprocess.DEVNULL, **as_nobody) as server:
         try:
             patiently(lambda: gitea.api("/version"), OSError)

@@ -27,9 +27,9 @@ def test_missing_permissions_print_the_two_lines(runner, github, request_kind):
 
 def test_a_failed_jobs_vectors_serve_the_next_but_not_a_reembed(runner, github):
     github.upcoming["push"] = [(403, {}, {})]
-    assert runner.run(workspace := runner.checkout(), status=2).outputs["embedded"] == "12"
-    assert runner.run(workspace).outputs["embedded"] == "0"
-    assert runner.run(workspace, reembed="true").outputs["embedded"] == "12"
+    assert runner.run(status=2).outputs["embedded"] == "12"
+    assert runner.run().outputs["embedded"] == "0"
+    assert runner.run(reembed="true").outputs["embedded"] == "12"
 
 
 def test_a_forks_pull_request_is_only_reported(runner, github):

@@ -2,13 +2,14 @@
 
 import json
 import re
+import shutil
 import subprocess
 
 import pytest
 
 from prelims_action.files import cache_folder
 from tests.publish.github import CREDENTIAL, TOKEN
-from tests.support import Blog, git
+from tests.support import TINY_MODEL, Blog, git
 
 
 def everything(folder):
@@ -91,6 +92,17 @@ def test_posts_mounted_from_outside_the_site(runner):
     runner.push()
     assert runner.run(site="site").outputs["changed"] == "12"
     assert "site/data/prelims/related.json" in runner.proposed_files()
+
+
+def test_a_model_folder_beside_the_site_gives_a_steady_recipe(runner, github):
+    shutil.copytree(TINY_MODEL, runner.author.root / "model")
+    Blog(runner.author.root / "site").write("hugo.toml", "").write("prelims.toml", 'model = "../model"').fill(
+        1
+    )
+    runner.push()
+    workspace = runner.checkout()
+    runner.run(workspace, site="site")
+    assert "up to date" in runner.run(workspace, site="site").log
 
 
 def test_posts_in_a_submodule_are_reported_and_a_theme_is_not(runner, github):
