@@ -17,6 +17,7 @@ import tempfile
 from collections import Counter
 from datetime import date
 from pathlib import Path
+from urllib.parse import unquote
 
 from prelims_action.site.config import load_config
 from prelims_action.site.values import Bare
@@ -91,21 +92,24 @@ def hugo_pages(site, *arguments, keep_config=False):
         for file in copy.rglob("*"):
             if file.suffix in (".md", ".markdown", ".html") and file.is_file() and not file.is_symlink():
                 file.write_bytes(re.sub(rb"\{\{(?=[<%])", b"((", file.read_bytes()))
-        blog = (
-            Blog(copy)
-            .write("layouts/home.html", HOME)
-            .write("layouts/all.html", "{{ .RelPermalink | safeHTML }}")
-        )
+        blog = Blog(copy).write("layouts/home.html", HOME).write("layouts/all.html", ".")
         partial = "layouts/partials/prelims/related.html"
         blog.write(partial, (EXAMPLE / partial).read_text())
         blog.write("config/production/security.toml", 'allowContent = [".*"]')
         done = hugo(copy, "--disableKinds", "rss,sitemap,taxonomy,term,404", *arguments)
         homes = [*copy.glob("public/index.html"), *copy.glob("public/*/index.html")]
         lists = [json.loads(text) for home in homes if (text := home.read_text()).startswith("[")]
-        rendered = {page.read_text() for page in copy.glob("public/**/*.html")}
-        assert lists, done.stdout + done.stderr
+        rendered = {
+            f"/{page.relative_to(copy / 'public')}".removesuffix("index.html")
+            for page in copy.glob("public/**/*.html")
+        }
+        # An error that is only logged, such as for a removed key, leaves the pages as they are.
+        assert not re.search("error building site: (?!logged)", done.stderr), done.stderr
+        assert lists, done.stderr
         rows = json.loads(json.dumps([row for rows in lists for row in rows]).replace(f"{copy}/", ""))
-        return {(row["file"], row["language"].lower()): row for row in rows if row["url"] in rendered}
+        return {
+            (row["file"], row["language"].lower()): row for row in rows if unquote(row["url"]) in rendered
+        }
 
 
 def _reduce_config(site):
@@ -117,6 +121,7 @@ def _reduce_config(site):
         for name, own in languages.items()
         if isinstance(own, dict)
     } or {config.default_language.name: {"weight": 1}}
+    values["disableAliases"] = True  # an alias can overwrite a page
     values["module"] = {"mounts": config.mounts("content") + config.mounts("data")}
     for file in [*site.glob("hugo.*"), *site.glob("config.*")]:
         file.unlink()

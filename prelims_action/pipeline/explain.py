@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from prelims_action.embedding.model import Model
+from prelims_action.embedding.terms import FIRST_PAIR
 from prelims_action.errors import PrelimsError, suggest
 from prelims_action.pipeline.embed import embedded_survey
 from prelims_action.pipeline.links import Link, link_to
@@ -114,7 +115,7 @@ def _words(terms: list[int], model: Model, first: str, second: str) -> list[str]
     )
     whole = {int(term): word for word in reversed(common) for term in model.tokenizer.plain(f" {word}")}
     words: dict[str, None] = {}
-    for term in terms:
+    for term in (term for term in terms if term < FIRST_PAIR):
         if piece := "".join(_WORD.findall(model.tokenizer.spell(term))):
             words[whole.get(term, piece)] = None
         if len(words) == _SHARED_WORDS:

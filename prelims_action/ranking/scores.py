@@ -10,7 +10,8 @@ Rows = NDArray[np.intp]
 Scores = NDArray[np.floating]
 Mask = NDArray[np.bool_]
 
-_BLOCK_CELLS = 4_000_000
+_BLOCK_CELLS = 8_000_000
+_GROUP = 16
 
 
 class Ranking(Protocol):
@@ -52,3 +53,18 @@ def best(scores: Scores, k: int) -> list[list[int]]:
         picks[:, place] = np.where(scores[rows, columns] > -np.inf, columns, -1)
         scores[rows, columns] = -np.inf
     return [[column for column in row if column >= 0] for row in picks.tolist()]
+
+
+def highest(scores: Scores, count: int) -> Rows:
+    """The columns of each row's `count` highest scores, in rising order."""
+    rows, width = scores.shape
+    groups = width // _GROUP
+    if groups < 4 * count:
+        first = max(width - count, 0)
+        return np.sort(np.argpartition(scores, first, axis=1)[:, first:], axis=1)
+    # They all lie in the `count` groups with the highest peaks, which are far quicker to find.
+    peaks = scores[:, : groups * _GROUP].reshape(rows, _GROUP, groups).max(axis=1)
+    members = highest(peaks, count)[:, None] + groups * np.arange(_GROUP)[:, None]
+    rest = np.broadcast_to(np.arange(groups * _GROUP, width), (rows, width % _GROUP))
+    columns = np.hstack([members.reshape(rows, -1), rest])
+    return np.take_along_axis(columns, highest(np.take_along_axis(scores, columns, axis=1), count), axis=1)

@@ -18,6 +18,11 @@ MAX_DEPTH = 50
 
 # Hugo reads these as text, where libyaml refuses them or takes them for line breaks.
 _UNREADABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
+_UNSEEN = {
+    "[:=]\xa0|\xa0=": "Replace the no-break space there with a plain one.",
+    "(?m)^\t": "Correct that line, and indent with spaces, not tabs.",
+    "\r(?!$)(?!\n)": "Save it with LF or CRLF line endings.",
+}
 _NULLS = {"", "~", "null", "Null", "NULL"}
 _NUMBER = re.compile(r"[-+]?\d+(\.\d*)?")
 
@@ -52,6 +57,16 @@ class Node:
 
 
 def parse(text: str, syntax: Syntax) -> Table:
+    try:
+        return _parse(text, syntax)
+    except PrelimsError as error:
+        # The parser's words do not help with a fault that cannot be seen.
+        nearby = "\n".join(text.split("\n")[max((error.line or 0) - 2, 0) : error.line or 0])
+        error.fix = next((fix for sign, fix in _UNSEEN.items() if re.search(sign, nearby)), error.fix)
+        raise
+
+
+def _parse(text: str, syntax: Syntax) -> Table:
     try:
         if syntax == "yaml":
             data = compose_yaml(text).value

@@ -89,8 +89,8 @@ class Store:
         self._folder = folder = site / FOLDER
         require_inside(folder, site)
         for name in ("vectors", "terms", "posts"):
-            for file in Table(folder / name).files():
-                require_inside(file, site)
+            for path in (folder / name, *filter(Path.is_symlink, Table(folder / name).files())):
+                require_inside(path, site)
 
         self.manifest: Manifest | None = None
         #: Set when there are entries, but no sound word of the recipe that they were made with.

@@ -1,9 +1,10 @@
-"""A table of text lines, `key checksum value`, in 16 files sorted by key.
+"""A table of text lines, `key checksum value`, sorted by key into 16 files, or 256 when large.
 
 Keys are hashes, so parallel additions land far apart and merge. Every line stands alone, so
 damage, a torn write or a conflict costs only the lines that it touches.
 """
 
+import itertools
 import zlib
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -13,7 +14,8 @@ from prelims_action.files import replace_file
 
 Value = TypeVar("Value")
 
-_SHARDS = "0123456789abcdef"
+# Past this, 16 files would come near GitHub's limit of 100 MiB.
+_LARGE_BYTES = 16 * 24 * 2**20
 _CONFLICT_MARKERS = (b"<<<<<<<", b"=======", b">>>>>>>", b"|||||||")
 
 
@@ -22,13 +24,13 @@ class Table:
         self._folder = folder
 
     def files(self) -> list[Path]:
-        return [self._file(shard) for shard in _SHARDS]
+        return sorted(self._folder.glob("*.txt"))
 
     def read(self, load: Callable[[bytes], Value]) -> tuple[dict[str, Value], list[tuple[Path, int]]]:
         """The sound entries, and the file and number of each damaged line."""
         entries: dict[str, Value] = {}
         damaged = []
-        for file in filter(Path.exists, self.files()):
+        for file in self.files():
             for number, line in enumerate(file.read_bytes().splitlines(), 1):
                 key, _, rest = line.partition(b" ")
                 checksum, _, value = rest.partition(b" ")
@@ -48,12 +50,13 @@ class Table:
             file.write(b"\n" + _line(key, value))  # the last line may be torn
 
     def write(self, entries: Mapping[str, bytes]) -> None:
-        keys = sorted(entries)
-        for shard in _SHARDS:
-            if data := b"".join(_line(key, entries[key]) for key in keys if key[0] == shard):
-                replace_file(self._file(shard), data)
-            else:
-                self._file(shard).unlink(missing_ok=True)
+        digits = 2 if sum(map(len, entries.values())) > _LARGE_BYTES else 1
+        stale = set(self.files())
+        for shard, keys in itertools.groupby(sorted(entries), lambda key: key[:digits]):
+            replace_file(self._file(shard), b"".join(_line(key, entries[key]) for key in keys))
+            stale.discard(self._file(shard))
+        for file in stale:
+            file.unlink()
 
     def _file(self, shard: str) -> Path:
         return self._folder / f"{shard}.txt"

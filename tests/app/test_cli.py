@@ -103,7 +103,10 @@ def test_explain_shows_the_text_the_scores_and_the_rules(blog):
     assert ["Place", "score", "meaning", "words", "hubs", "cosine", "Candidate"] in map(str.split, lines)
     assert any("bread-1.md)  [blocked for this post]" in line for line in lines)
     assert any(line.split()[:1] == ["1"] and "bike-0.md)  [pinned]" in line for line in lines)
-    assert any("shared:" in line and set(line.replace(",", "").split()) & set(TOPICS["bread"].split()) for line in lines)
+    assert any(
+        "shared:" in line and set(line.replace(",", "").split()) & set(TOPICS["bread"].split())
+        for line in lines
+    )
     assert blog.snapshot() == before
 
 

@@ -1,59 +1,21 @@
 """Downloads, by the real hub client from a server on loopback."""
 
-import hashlib
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from tests.hub import COMMIT, serve_model
 from tests.support import TINY_MODEL, command
-
-COMMIT = "c0ffee" + "0" * 34
-
-
-class Hub(BaseHTTPRequestHandler):
-    """Serves the tiny model under any name."""
-
-    def do_HEAD(self):
-        self.do_GET()
-
-    def do_GET(self):
-        self.server.requests.append(self.path)
-        if self.path.startswith("/api/"):
-            files = [
-                {"rfilename": str(p.relative_to(TINY_MODEL))} for p in TINY_MODEL.rglob("*") if p.is_file()
-            ]
-            data = json.dumps({"id": "a/b", "sha": COMMIT, "siblings": files}).encode()
-        else:
-            data = (TINY_MODEL / self.path.split("/", 5)[5]).read_bytes()
-        if self.server.fault == "cut" and self.command == "GET" and self.path.endswith(".onnx"):
-            data = data[:1000]
-        self.send_response(403 if self.server.fault == "refuse" else 200)
-        self.send_header(
-            "X-Repo-Commit", COMMIT if self.path.startswith("/api/") else self.path.split("/")[4]
-        )
-        self.send_header("ETag", hashlib.sha256(self.path.encode()).hexdigest())
-        self.send_header("Content-Length", str(len(data)))
-        self.end_headers()
-        self.wfile.write(data * (self.command == "GET"))
-
-    def log_message(self, *_):
-        pass
 
 
 @pytest.fixture
 def hub(tmp_path, monkeypatch, blog):
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Hub)
-    server.requests, server.fault = [], None
-    threading.Thread(target=server.serve_forever, daemon=True).start()
-    monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{server.server_port}")
-    monkeypatch.setenv("HF_HOME", str(tmp_path / "hub"))
-    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
-    (blog.fill(2).root / "prelims.toml").unlink()
-    yield server
-    server.shutdown()
-    server.server_close()
+    with serve_model(TINY_MODEL) as server:
+        monkeypatch.setenv("HF_ENDPOINT", server.address)
+        monkeypatch.setenv("HF_HOME", str(tmp_path / "hub"))
+        monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
+        (blog.fill(2).root / "prelims.toml").unlink()
+        yield server
 
 
 def test_the_default_model_is_fetched_at_its_pinned_commit_and_runs_on_our_graph(hub, blog):
