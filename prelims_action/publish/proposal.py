@@ -49,7 +49,7 @@ def propose(repository: Repository, site: str, job: Job, base: str, branch: Comm
         digest(repr(posts), repr(export.settings), export.files.get(MANIFEST, "")),
     )
     worthwhile = plan.changed or any(differs.values())
-    return Proposal(plan, _fresh(plan.records, carry.records), commit if worthwhile else None, marks)
+    return Proposal(plan, _fresh(plan, carry.records), commit if worthwhile else None, marks)
 
 
 def _commit(export: Export, plan: Plan) -> Commit:
@@ -65,11 +65,13 @@ def _commit(export: Export, plan: Plan) -> Commit:
     return export.repository.inspect(export.repository.commit(export.commit, paths, message))
 
 
-def _fresh(records: list[Record], before: list[Record]) -> dict[str, str]:
+def _fresh(plan: Plan, before: list[Record]) -> dict[str, str]:
     sources = {record.file: record.source for record in before}
     known = set(sources.values())
+    # Before there is a store, a post that has a list is no new one, and its list's changes matter.
+    listed = set() if before else {related.file for related in plan.lists if related.before}
     return {
         record.file: "edited" if record.file in sources else "new"
-        for record in records
-        if record.file and record.source not in known
+        for record in plan.records
+        if record.file and record.source not in known and record.file not in listed
     }

@@ -71,7 +71,9 @@ def _list_tables(plan: Plan, fresh: Mapping[str, str]) -> Iterator[_Table]:
         labels = [*filter(None, [fresh.get(related.file)]), *[text(related.language)] * several]
         return _titles([related.post]) + f" <sub>{', '.join(labels)}</sub>" * bool(labels)
 
-    rows = [(post(r), _titles(r.after)) for r in plan.lists if r.file in fresh]
+    pushed = {*plan.changes.added, *plan.changes.edited}  # first, so that a cut table still has them
+    newest_first = sorted(plan.lists, key=lambda related: related.file not in pushed)
+    rows = [(post(r), _titles(r.after)) for r in newest_first if r.file in fresh]
     yield _Table("New and edited posts", ("Post", "Related posts"), rows)
     others = [related for related in plan.changed if related.file not in fresh]
     moves = [(post(r), _titles(r.added), _titles(r.removed)) for r in others if r.added or r.removed]

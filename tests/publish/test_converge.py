@@ -38,8 +38,18 @@ def test_a_second_push_updates_it_and_tells_the_difference_from_the_base(opened,
     run = opened.run(env={"XDG_CACHE_HOME": tmp_path / "evicted"})
     assert (run.outputs["embedded"], run.outputs["changed"], len(github.pulls)) == ("1", "13", 1)
     assert opened.pull["body"].startswith("In this push, 1 post added: **13 lists**")
+    assert "| --- | --- |\n| bread-\u200b9 <sub>new</sub>" in opened.pull["body"]
     assert git(github.bare, "rev-list", "--count", f"main..{opened.branch}") == "1"
     assert_settled(opened.proposed())
+
+
+def test_a_list_taken_over_is_shown_with_what_it_loses_in_every_update(runner):
+    for name in ("posts/bread-0", "posts/bread-1"):
+        runner.author.post(name, "recommendations: [/posts/gone/]")
+        runner.push()
+        runner.run()
+    assert runner.pull["body"].count("*a page that is not published*") == 2
+    assert "Took over 2 lists" in runner.pull["body"]
 
 
 def test_a_run_that_would_change_only_its_timings_writes_nothing(opened, github):
@@ -151,7 +161,7 @@ def test_a_post_withdrawn_while_the_pull_request_is_open_leaves_no_trace(opened)
     run = opened.run()
     assert "content/posts/bread-0.md" not in opened.proposed_files()
     assert not any(b"/bread-0" in data for data in opened.proposed().snapshot().values())
-    assert "bread-0" not in f"{run}{opened.pull}"
+    assert "bread-0" not in (run.log + run.summary + opened.pull["body"]).replace("\u200b", "")
 
 
 def test_lists_of_a_section_that_is_left_out_later_go_back_to_the_bases(merged):
