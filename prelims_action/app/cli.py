@@ -11,7 +11,7 @@ from prelims_action.pipeline.run import explained_os_errors
 from prelims_action.report.wording import inert
 
 #: Each is the `command` of the module of that name, imported only when it is needed.
-_COMMANDS = ("run", "explain", "init", "eval", "compare")
+_COMMANDS = ("run", "explain", "init", "eval", "compare", "judge", "model")
 
 
 class _Commands(click.Group):

@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from prelims_action.app.measuring import bootstrap_options, html_option
+from prelims_action.app.measuring import bootstrap_options, html_option, only_settings
 from prelims_action.app.options import Command, echo_lines, report_option, settings_from, write_json
 from prelims_action.app.progress import show_progress
 from prelims_action.errors import PrelimsError
+from prelims_action.evaluation.variants import VARIANT_SETTINGS
 from prelims_action.pipeline.survey import Survey
 from prelims_action.report.document import Block
 from prelims_action.report.page import write_page
@@ -20,7 +21,9 @@ if TYPE_CHECKING:
     from prelims_action.evaluation.entrants import Ground
 
 #: The author's rules shape the lists after the ranking, and it is the ranking that is measured.
-_RULES = ("min_score", "max_age_days", "only_older", "exclude", "exclude_tags", "no_list", "no_list_tags")
+without_rules = only_settings(
+    *VARIANT_SETTINGS, "config", "sections", "join", "ignore", "top_k", "output", "key"
+)
 
 INPUT_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -47,11 +50,6 @@ def scoring_options(command: Command) -> Command:
     help = "A front-matter key that holds labels. Repeatable.  [default: tags, categories]"
     tag_keys = click.option("--tag-key", "tag_keys", multiple=True, metavar="KEY", help=help)
     return tag_keys(bootstrap_options(report_option(html_option(command))))
-
-
-def without_rules(command: click.Command) -> click.Command:
-    command.params = [parameter for parameter in command.params if parameter.name not in _RULES]
-    return command
 
 
 def open_ground(site: Path, flags: dict[str, Any]) -> tuple["Ground", "Method"]:

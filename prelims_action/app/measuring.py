@@ -1,11 +1,13 @@
 """What the commands that measure share."""
 
+from collections.abc import Callable
 from importlib.util import find_spec
 
 import click
 
 from prelims_action.app.options import Command, file_option
 from prelims_action.errors import PrelimsError
+from prelims_action.settings.schema import Settings, specs
 
 html_option = file_option("--html", "Also write the report, with plots, to this HTML file.")
 
@@ -23,8 +25,19 @@ def bootstrap_options(command: Command) -> Command:
     )(command)
 
 
+def only_settings(*names: str) -> Callable[[click.Command], click.Command]:
+    """Keep these of the flags from `setting_options`: one that did nothing would look as if it did."""
+    unused = {"config", *specs(Settings)} - set(names)
+
+    def prune(command: click.Command) -> click.Command:
+        command.params = [parameter for parameter in command.params if parameter.name not in unused]
+        return command
+
+    return prune
+
+
 def require_eval_extra() -> None:
-    """Call it before importing anything from `evaluation`."""
+    """Call it before importing anything that computes statistics or draws."""
     if missing := [name for name in ("scipy", "matplotlib") if not find_spec(name)]:
         raise PrelimsError(
             f"measuring needs {' and '.join(missing)}, which a plain install leaves out",

@@ -106,7 +106,8 @@ class Assessment:
         tags, bootstrap = self._tags, self._method.bootstrap
         fixed = lists if tags.tagged.all() else scorer.lists(max(self._method.ks), tags.tagged)
         for k in self._method.ks:
-            self._draws["tag_precision", k][name] = bootstrap.ratio(*tags.precision(fixed, k))
+            draws = bootstrap.ratio(*tags.precision(fixed, k), tags.neighbours(fixed, k))
+            self._draws["tag_precision", k][name] = draws
         posts = np.sort(np.random.default_rng(bootstrap.seed).permutation(tags.sources)[:MOST_AUC_POSTS])
         related = tags.related(posts, posts)
         if len(posts) < related.sum() < related.size:

@@ -1,25 +1,20 @@
 """Vectors and terms of any text under any recipe. Vectors stay on this machine, never in the site."""
 
 import json
-import time
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from functools import partial
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from prelims_action.embedding.backends import open_encoder
 from prelims_action.embedding.model import Model
 from prelims_action.embedding.recipe import Recipe
 from prelims_action.embedding.terms import Terms, count_terms
-from prelims_action.evaluation.own_process import in_own_process
+from prelims_action.evaluation.trial import embed_into, open_pieces
 from prelims_action.files import cache_folder, digest
-from prelims_action.memory import peak_memory_mb
 from prelims_action.pipeline.survey import Survey
 from prelims_action.pipeline.texts import chars_read, keys_of
-from prelims_action.progress import Progress
 from prelims_action.store.pieces import Pieces
 
 
@@ -45,16 +40,15 @@ class Cache:
 
     def fill(self, recipe: Recipe, texts: Sequence[str]) -> Cost | None:
         """Embed what neither the cache nor the site's store has. None if that is nothing."""
-        keyed = {keys_of(text, recipe).vector: text[: recipe.max_chars] for text in texts}
+        keyed = {keys_of(text, recipe).vector: text for text in texts}
         missing = {key: text for key, text in keyed.items() if self._find(recipe, key) is None}
         if not missing:
             return None
         survey = self._survey
-        job = partial(_embed, recipe, missing, _folder(recipe), survey.root, survey.progress)
-        self._pieces.pop(recipe)
-        cost, notes = in_own_process(job)
-        survey.notes += notes
-        return cost
+        del self._pieces[recipe]  # to be read again, with what the other process adds
+        trial = embed_into(_folder(recipe), recipe, missing, survey.root, survey.progress)
+        survey.notes += trial.notes
+        return Cost(len(missing), trial.seconds, trial.peak_memory_mb)
 
     def largest_cost(self, recipe: Recipe, new: Cost | None) -> Cost | None:
         """Of this site's largest job so far, so that a comparison on warm vectors still has one to show."""
@@ -83,22 +77,10 @@ class Cache:
 
     def _find(self, recipe: Recipe, key: str) -> NDArray[np.float16] | None:
         if recipe not in self._pieces:
-            self._pieces[recipe] = Pieces(_folder(recipe), "eval")
+            self._pieces[recipe] = open_pieces(_folder(recipe))
         stored = self._survey.store.vectors
         return stored[key] if key in stored else self._pieces[recipe].find(key)
 
 
 def _folder(recipe: Recipe) -> Path:
     return cache_folder() / "vectors" / recipe.id
-
-
-def _embed(
-    recipe: Recipe, texts: dict[str, str], folder: Path, site: Path, progress: Progress
-) -> tuple[Cost, list[str]]:
-    notes: list[str] = []
-    keys, pieces = list(texts), Pieces(folder, "eval")
-    vectors = open_encoder(Model(recipe, site, progress), progress, notes.append).encode(list(texts.values()))
-    start = time.perf_counter()
-    for n, vector in vectors:
-        pieces.add(keys[n], vector)
-    return Cost(len(keys), time.perf_counter() - start, peak_memory_mb()), notes

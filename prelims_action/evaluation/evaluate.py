@@ -1,6 +1,7 @@
 """Measure some variants on a site. Nothing in the site is written."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from prelims_action.evaluation.assessment import Assessment, Method
@@ -8,6 +9,7 @@ from prelims_action.evaluation.cache import Cost
 from prelims_action.evaluation.corpus import Pools
 from prelims_action.evaluation.entrants import Entrant, Ground, Listed
 from prelims_action.evaluation.judging.labels import read_labels
+from prelims_action.evaluation.judging.records import read_judgments
 from prelims_action.evaluation.judging.scoring import score_strata
 from prelims_action.evaluation.measures.probes import PROBE_TEXTS, separation
 from prelims_action.evaluation.results import Evaluation, VariantResult
@@ -54,6 +56,16 @@ def evaluate(
         meter.seconds,
         peak_memory_mb(),
     )
+
+
+def evaluate_shown(ground: Ground, method: Method, file: Path) -> Evaluation:
+    """The two variants of a judgments file, by the lists that it kept. Nothing is embedded."""
+    judgments = read_judgments(file)
+    variants = [
+        Variant(name, lists={task.post: task.lists[side] for task in judgments.tasks})
+        for side, name in enumerate(judgments.variants)
+    ]
+    return evaluate(ground, variants, replace(method, k=judgments.k), file)
 
 
 def _describe(

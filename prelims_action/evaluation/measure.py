@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from prelims_action.evaluation.statistics import Draws, Estimate, smallest_visible
+from prelims_action.evaluation.statistics import FEWEST_UNITS, Draws, Estimate, smallest_visible
 
 Name = Literal[
     "tag_precision", "tag_auc", "link_recall", "judged_precision", "reranked_precision", "judged_auc"
@@ -40,6 +40,10 @@ class Measure:
         differences = {variant: (draws[variant] - draws[first]).estimate((-1, 1)) for variant in others}
         visible = {variant: smallest_visible(own) for variant, own in (differences or estimates).items()}
         return [cls(name, k, scale, estimates, differences, visible)]
+
+    def never_differs(self, variant: str) -> bool:
+        difference = self.differences[variant]
+        return self.units >= FEWEST_UNITS and difference.low == difference.high == 0
 
     @property
     def baseline(self) -> str:

@@ -3,7 +3,7 @@
 import math
 import warnings
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -46,17 +46,37 @@ class Estimate:
 
 
 @dataclass(frozen=True, eq=False)
+class Dependence:
+    """A bootstrap takes its units to be independent. Where neighbours move together, it is too sure."""
+
+    residuals: NDArray[np.floating]  # of each unit
+    neighbours: frozenset[tuple[int, int]]  # each pair once
+
+    def __sub__(self, other: "Dependence") -> "Dependence":
+        return Dependence(self.residuals - other.residuals, self.neighbours | other.neighbours)
+
+    @property
+    def widening(self) -> float:
+        """The standard error with the neighbours' covariance, over that without it."""
+        first, second = np.array(sorted(self.neighbours), np.intp).reshape(-1, 2).T
+        shared, own = self.residuals[first] @ self.residuals[second], self.residuals @ self.residuals
+        return math.sqrt(1 + 2 * shared / own) if shared > 0 else 1.0
+
+
+@dataclass(frozen=True, eq=False)
 class Draws:
     """A statistic on the data, and on each resample of it."""
 
     value: float
     resampled: NDArray[np.floating]
     units: int
+    dependence: Dependence | None = None
 
     def __sub__(self, other: "Draws") -> "Draws":
         """The paired difference. Both must come from one `Bootstrap`, on the same units in one order."""
         assert self.units == other.units
-        return Draws(self.value - other.value, self.resampled - other.resampled, self.units)
+        dependence = self.dependence - other.dependence if self.dependence and other.dependence else None
+        return Draws(self.value - other.value, self.resampled - other.resampled, self.units, dependence)
 
     def estimate(self, within: tuple[float, float] = (-math.inf, math.inf)) -> Estimate:
         defined = self.resampled[np.isfinite(self.resampled)]
@@ -65,7 +85,9 @@ class Draws:
         # Plain percentiles are too narrow for few units. This widens them as Student's t would.
         reach = stats.t.isf(_TAIL, self.units - 1) * math.sqrt(self.units / (self.units - 1))
         tail = stats.norm.sf(reach)
-        low, high = np.quantile(defined, [tail, 1 - tail]).clip(*within).round(12)
+        widening = self.dependence.widening if self.dependence else 1
+        ends = self.value + (np.quantile(defined, [tail, 1 - tail]) - self.value) * widening
+        low, high = ends.clip(*within).round(12)
         return Estimate(self.value, float(low), float(high), self.units)
 
 
@@ -96,10 +118,15 @@ class Bootstrap:
             )
         return Draws(value, result.bootstrap_distribution, units)
 
-    def ratio(self, hits: ArrayLike, totals: ArrayLike) -> Draws:
-        """Σ hits / Σ totals, with one of each for a unit."""
+    def ratio(
+        self, hits: ArrayLike, totals: ArrayLike, neighbours: frozenset[tuple[int, int]] | None = None
+    ) -> Draws:
+        """Σ hits / Σ totals, with one of each for a unit. `neighbours` are units that may move together."""
         above, below = np.asarray(hits, np.float64), np.asarray(totals, np.float64)
-        return self.of(lambda weights: weights @ above / (weights @ below), len(above))
+        draws = self.of(lambda weights: weights @ above / (weights @ below), len(above))
+        if neighbours is None:
+            return draws
+        return replace(draws, dependence=Dependence(above - draws.value * below, neighbours))
 
     def mean(self, scores: ArrayLike) -> Draws:
         return self.ratio(scores, np.ones_like(scores))

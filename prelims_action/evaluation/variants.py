@@ -10,12 +10,21 @@ from prelims_action.embedding.recipe import PRESETS
 from prelims_action.errors import PrelimsError
 from prelims_action.settings.schema import Settings, Spec, checked, specs
 
+RECIPE_SETTINGS = (
+    "revision",
+    "model_file",
+    "pooling",
+    "prefix",
+    "prompt_name",
+    "task",
+    "max_chars",
+    "precision",
+)
 #: The settings that change a ranking, and leave the posts and the pools as they are.
-_RECIPE = ("revision", "model_file", "pooling", "prefix", "prompt_name", "task", "max_chars", "precision")
-_SETTINGS = ("model", *_RECIPE, "ranking")
+VARIANT_SETTINGS = ("model", *RECIPE_SETTINGS, "ranking")
 CURRENT = "current"
 
-_SPECS = {name: specs(Settings)[name] for name in _SETTINGS} | {
+_SPECS = {name: specs(Settings)[name] for name in VARIANT_SETTINGS} | {
     "name": Spec(str, "What the report calls it."),
     "vectors": Spec(tuple, "Files of vectors made elsewhere."),
     "texts": Spec(str, "A file of texts cleaned elsewhere."),

@@ -70,4 +70,4 @@ def _host(name: str) -> str:
 def _key(path: str) -> str:
     """An address without what Hugo, a server or an author's memory may change: case and punctuation."""
     plain = unicodedata.normalize("NFC", posixpath.normpath(f"/{unquote(path)}").lower())
-    return re.sub(r"[^\w/+]", "", re.sub(r"(/index)?\.html?$", "", plain)).strip("/")
+    return re.sub(r"[^\w/]", "", re.sub(r"(/index)?\.html?$", "", plain)).strip("/")

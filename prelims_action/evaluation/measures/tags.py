@@ -60,6 +60,12 @@ class Tags:
         pairs = zip(self.sources.tolist(), lists, strict=True)
         return Tally([sum(self.share(a, b) for b in own[:k]) for a, own in pairs], [k] * len(lists))
 
+    def neighbours(self, lists: Lists, k: int) -> frozenset[tuple[int, int]]:
+        """The units of `precision` of which one lists the other. They tend to hit or miss together."""
+        units = {post: unit for unit, post in enumerate(self.sources.tolist())}
+        pairs = ((unit, units[post]) for unit, own in enumerate(lists) for post in own[:k])
+        return frozenset((min(pair), max(pair)) for pair in pairs)
+
     def any_tag(self, lists: Lists, k: int) -> AnyTag:
         scored = [(a, b) for a in self.sources.tolist() for b in lists[a][:k] if self.tagged[b]]
         hits = [pair for pair in scored if self.share(*pair)]

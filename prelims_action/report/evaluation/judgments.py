@@ -37,7 +37,7 @@ def _blocks(stratum: Stratum, k: int) -> Iterator[Block]:
     )
     yield from measure_blocks(stratum.measures, variants)
     for name, share in unjudged.items():
-        yield f"{share:.1%} of the entries of “{name}” are unjudged, so its Judged P@{k} is a lower bound."
+        yield f"{share:.1%} of “{name}” is unjudged: its Judged P@{k} and wins are lower bounds."
     if stratum.unjudged is None and stratum.unlisted and stratum.duels:
         yield Callout(
             f"No verdict: the judge saw other lists than these, for none of them holds "

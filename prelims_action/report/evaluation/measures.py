@@ -61,9 +61,8 @@ def _comparison_table(measures: Sequence[Measure]) -> Table:
                 rows.append([title(measure), name, interval(estimate), "", "", *_scale(measure.scale)])
             else:
                 difference = interval(measure.differences[name], signed=True)
-                rows.append(
-                    ["", name, interval(estimate), difference, figure(measure.smallest_visible[name]), "", ""]
-                )
+                visible = None if measure.never_differs(name) else measure.smallest_visible[name]
+                rows.append(["", name, interval(estimate), difference, figure(visible), "", ""])
     header = ["Measure", "Variant", "Value [95%]", "Difference [95%]", "Could see", "Chance", "Ceiling"]
     return Table(header, rows, numbers_from=2)
 

@@ -1,10 +1,10 @@
 """What the intervals allow one to say, in plain words. It reads the measures at the site's own k."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from prelims_action.evaluation.measure import Measure
 from prelims_action.evaluation.results import PoolResult
-from prelims_action.evaluation.statistics import FEWEST_UNITS
 from prelims_action.report.document import figure
 from prelims_action.report.evaluation.measures import sample, title
 from prelims_action.report.wording import count
@@ -21,7 +21,18 @@ def pool_verdict(pool: PoolResult, k: int) -> Iterator[str]:
         )
         return
     yield from _missing_referees(pool)
-    yield from verdict(pool.measures, k)
+    yield from verdict([_evenly_matched(measure, pool.saw_links) for measure in pool.measures], k)
+    if 0 < len(pool.saw_links) < len(pool.lists):
+        yield "Link recall cannot decide between a variant that saw the words of links and one that did not."
+
+
+def _evenly_matched(measure: Measure, saw_links: Sequence[str]) -> Measure:
+    if measure.name != "link_recall":
+        return measure
+    saw = measure.baseline in saw_links
+    return replace(
+        measure, differences={n: d for n, d in measure.differences.items() if (n in saw_links) == saw}
+    )
 
 
 def verdict(measures: Sequence[Measure], k: int) -> Iterator[str]:
@@ -29,8 +40,11 @@ def verdict(measures: Sequence[Measure], k: int) -> Iterator[str]:
     for variant, baseline in dict.fromkeys((name, m.baseline) for m in main for name in m.differences):
         own = [measure for measure in main if variant in measure.differences and measure.baseline == baseline]
         yield _comparison(own, variant, baseline)
-    if small := [m for m in main if not m.differences and _is_small(m)]:
-        yield f"The sample is too small to decide between similar settings: {_limits(small, None)}."
+    if small := [m for m in main if len(m.estimates) == 1 and _is_small(m)]:
+        yield (
+            f"The sample is too small to decide from these figures alone: {_limits(small, None)}. "
+            "compare pairs the posts, and usually sees smaller ones."
+        )
 
 
 def _comparison(measures: Sequence[Measure], variant: str, baseline: str) -> str:
@@ -42,17 +56,13 @@ def _comparison(measures: Sequence[Measure], variant: str, baseline: str) -> str
         sentences = [f"Against “{baseline}”, “{variant}” is {', but '.join(settled)}."]
     else:
         sentences = [f"No difference is shown between “{baseline}” and “{variant}”."]
-    same = [m for m in open_ if m.units >= FEWEST_UNITS and _never_differs(m, variant)]
+    same = [m for m in open_ if m.never_differs(variant)]
     if same:
         sentences.append(f"They score the same throughout on {_titles(same)}.")
     if undecided := [measure for measure in open_ if measure not in same]:
         sentences.append(f"The sample is too small to decide {'the rest' if settled or same else 'it'}:")
         sentences.append(f"{_limits(undecided, variant)}.")
     return " ".join(sentences)
-
-
-def _never_differs(measure: Measure, variant: str) -> bool:
-    return measure.differences[variant].low == measure.differences[variant].high == 0
 
 
 def _is_small(measure: Measure) -> bool:

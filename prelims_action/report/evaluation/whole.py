@@ -19,6 +19,11 @@ def evaluation_blocks(evaluation: Evaluation) -> Iterator[Block]:
     yield Section("Method and cost", list(_method(evaluation)))
 
 
+def judgment_blocks(evaluation: Evaluation) -> Iterator[Block]:
+    yield from evaluation.notes
+    yield from (stratum_section(stratum, evaluation.k) for stratum in evaluation.judgments)
+
+
 def evaluation_data(evaluation: Evaluation) -> dict[str, Any]:
     data = asdict(evaluation)
     for pool, own in zip(evaluation.pools, data["pools"], strict=True):

@@ -1,0 +1,138 @@
+"""`prelims-action judge`."""
+
+import tempfile
+import webbrowser
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from prelims_action.app import evaluating
+from prelims_action.app.measuring import require_eval_extra
+from prelims_action.app.options import echo_lines, setting_options, site_argument
+from prelims_action.errors import PrelimsError
+from prelims_action.files import digest
+
+if TYPE_CHECKING:
+    from prelims_action.evaluation.assessment import Method
+    from prelims_action.evaluation.entrants import Ground
+    from prelims_action.evaluation.judging.desk import Desk
+    from prelims_action.evaluation.judging.records import Judgments
+
+
+@evaluating.without_rules
+@click.command("judge")
+@site_argument
+@evaluating.variant_option
+@click.option(
+    "--judgments",
+    "file",
+    default="judgments.json",
+    type=click.Path(dir_okay=False, path_type=Path),
+    show_default=True,
+    help="Where the answers are kept. If it exists, judging goes on where it stopped.",
+)
+@click.option(
+    "--sample", default=60, type=click.IntRange(1), show_default=True, help="The size of the random sample."
+)
+@click.option("--port", default=0, type=click.IntRange(0, 65535), help="On 127.0.0.1.  [default: a free one]")
+@click.option("--open", "browse", is_flag=True, help="Open the page in your browser.")
+@click.option("--score", is_flag=True, help="Serve no page, and score the answers so far.")
+@evaluating.scoring_options
+@setting_options
+def command(
+    site: Path,
+    variants: tuple[str, ...],
+    file: Path,
+    sample: int,
+    port: int,
+    browse: bool,
+    score: bool,
+    report: Path | None,
+    html: Path | None,
+    **flags: Any,
+) -> None:
+    """Judge the lists of two variants side by side in your browser, without knowing which is which."""
+    require_eval_extra()
+    from prelims_action.evaluation.judging.desk import Desk
+
+    evaluating.require_apart((report, html), file)
+    ground, method = evaluating.open_ground(site, flags)
+    # Asking for a report is asking for the scores: they would unblind a judge who is still at work.
+    if score or report or html:
+        _score(ground, method, file, report, html)
+        return
+    with _alone(file):
+        judgments = _resume(file, variants) if file.exists() else _start(ground, method, variants, sample)
+        desk = Desk(judgments, file.resolve(), ground.pools)
+        judgments.save(file.resolve())
+        drawn = sum(task.stratum == "random" for task in judgments.tasks)
+        echo_lines([f"The first {drawn:,} posts are a random sample: judge at least those."])
+        _serve(desk, port, browse)
+    echo_lines(
+        ["", "{done:,} of {total:,} are judged. Add --score for the result.".format_map(desk.progress())]
+    )
+
+
+def _start(ground: "Ground", method: "Method", spelled: tuple[str, ...], sample: int) -> "Judgments":
+    from prelims_action.evaluation.judging.drawing import new_judgments
+    from prelims_action.evaluation.variants import parse_variant, require_comparable
+
+    variants = list(map(parse_variant, spelled))
+    require_comparable(variants)
+    if len(variants) > 2:
+        fix = "Give two. compare --judgments can score any others against your answers."
+        raise PrelimsError("the page shows two variants at a time", fix)
+    return new_judgments(ground, variants, method.k, sample, method.bootstrap.seed)
+
+
+def _resume(file: Path, spelled: tuple[str, ...]) -> "Judgments":
+    from prelims_action.evaluation.judging.records import read_judgments
+    from prelims_action.evaluation.variants import parse_variant
+
+    judgments = read_judgments(file)
+    if spelled and {parse_variant(text).name for text in spelled} != set(judgments.variants):
+        cause = f"it holds the judging of {' and '.join(map(repr, judgments.variants))}"
+        fix = "Leave --variant out to go on with it, or name a new file with --judgments."
+        raise PrelimsError(cause, fix, file=str(file))
+    return judgments
+
+
+def _serve(desk: "Desk", port: int, browse: bool) -> None:
+    from prelims_action.evaluation.judging.server import JudgingServer
+
+    with JudgingServer(desk, port) as server, suppress(KeyboardInterrupt):
+        echo_lines([f"Open {server.url}", "Every click is saved. Stop with Ctrl-C."])
+        if browse:
+            webbrowser.open(server.url)
+        server.serve_forever()
+
+
+def _score(ground: "Ground", method: "Method", file: Path, report: Path | None, html: Path | None) -> None:
+    from prelims_action.evaluation.evaluate import evaluate_shown
+    from prelims_action.report.evaluation.whole import evaluation_data, judgment_blocks
+
+    result = evaluate_shown(ground, method, file)
+    evaluating.deliver(
+        f"Judgments on {result.title}", judgment_blocks(result), evaluation_data(result), report, html
+    )
+
+
+@contextmanager
+def _alone(file: Path) -> Iterator[None]:
+    """Two pages on one file would each save over the other's answers."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(Path(tempfile.gettempdir()) / f"prelims-action-{digest(str(file.resolve()))}.lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout as error:
+        raise PrelimsError(
+            "another judge command has it open", "Stop that one first.", file=str(file)
+        ) from error
+    try:
+        yield
+    finally:
+        lock.release()

@@ -1,0 +1,34 @@
+"""`prelims-action model check`."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from prelims_action.app.measuring import only_settings
+from prelims_action.app.options import echo_lines, report_option, setting_options, write_json
+from prelims_action.app.progress import show_progress
+from prelims_action.embedding.choice import choose_recipe
+from prelims_action.evaluation.variants import RECIPE_SETTINGS
+from prelims_action.pipeline.recipes import wish_of
+from prelims_action.report.text import text_lines
+from prelims_action.settings.schema import Settings
+
+
+@only_settings(*RECIPE_SETTINGS)
+@click.command("check")
+@click.argument("name", metavar="MODEL")
+@setting_options
+@report_option
+def command(name: str, report: Path | None, **flags: Any) -> None:
+    """Check that MODEL is run as its makers meant, and what it costs. Exits with 1 if a check fails."""
+    from prelims_action.evaluation.check.checkup import check_model
+    from prelims_action.report.evaluation.checkup import checkup_blocks, checkup_data
+
+    recipe = choose_recipe(wish_of(Settings(model=name, **flags)), None, Path.cwd().resolve(), show_progress)
+    checkup = check_model(recipe, show_progress)
+    write_json(report, checkup_data(checkup))
+    echo_lines(text_lines(checkup_blocks(checkup)))
+    if not checkup.passed:
+        sys.exit(1)

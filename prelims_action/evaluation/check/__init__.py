@@ -1,0 +1,1 @@
+"""Check one model before trusting it with a blog."""

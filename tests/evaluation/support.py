@@ -1,0 +1,60 @@
+"""What the tests of the measuring commands share."""
+
+import json
+import threading
+from contextlib import contextmanager
+
+import numpy as np
+from click.testing import CliRunner
+
+from prelims_action import load_settings
+from prelims_action.app.cli import cli
+from prelims_action.evaluation.entrants import Ground
+from prelims_action.evaluation.judging.desk import Desk
+from prelims_action.evaluation.judging.records import read_judgments
+from prelims_action.evaluation.judging.server import JudgingServer
+from prelims_action.pipeline.survey import Survey
+
+
+def invoke(*arguments):
+    """The command's output. A PrelimsError comes out as itself."""
+    result = CliRunner().invoke(cli, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.stdout
+
+
+def report(name, blog, *arguments):
+    file = blog.root.parent / "report.json"
+    invoke(name, blog.root, "--report", file, *arguments)
+    return json.loads(file.read_bytes())
+
+
+def measure(part, name, k=None):
+    return next(own for own in part["measures"] if (own["name"], own["k"]) == (name, k))
+
+
+def ground_of(blog, **settings):
+    return Ground(Survey(blog.root, load_settings(blog.root, **settings)))
+
+
+def file_of(name):
+    return f"content/posts/{name}.md"
+
+
+def save_angles(file, degrees):
+    """Vectors on a circle, by the names of posts, so that a test can see which are near."""
+    angles = np.radians(list(degrees.values()))
+    np.savez(file, paths=list(map(file_of, degrees)), vectors=np.c_[np.cos(angles), np.sin(angles)])
+    return file
+
+
+@contextmanager
+def serving(blog, file):
+    with JudgingServer(Desk(read_judgments(file), file, ground_of(blog).pools), 0) as server:
+        thread = threading.Thread(target=server.serve_forever, args=[0.01])
+        thread.start()
+        try:
+            yield server
+        finally:
+            server.shutdown()
+            thread.join()
