@@ -7,9 +7,12 @@ from difflib import get_close_matches
 class PrelimsError(Exception):
     """Bad settings or input. The message gives the place, the cause and the fix."""
 
-    def __init__(self, cause: str, fix: str, *, file: str = "", line: int | None = None) -> None:
+    def __init__(
+        self, cause: str, fix: str, *, file: str = "", line: int | None = None, private: str = ""
+    ) -> None:
+        """`private` is a detail that may tell of a draft, and that a public log leaves out."""
         super().__init__(cause)
-        self.cause, self.fix, self.file, self.line = cause, fix, file, line
+        self.cause, self.fix, self.file, self.line, self.private = cause, fix, file, line, private
 
     def at(self, file: object) -> "PrelimsError":
         """Name the file, for errors raised by code that saw only its text."""
@@ -18,7 +21,8 @@ class PrelimsError(Exception):
 
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}" if self.file and self.line else self.file
-        return f"{place}{': ' if place else ''}{self.cause.rstrip('.')}. {self.fix}"
+        detail = f" ({self.private})" if self.private else ""
+        return f"{place}{': ' if place else ''}{self.cause.rstrip('.')}{detail}. {self.fix}"
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

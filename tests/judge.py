@@ -62,11 +62,12 @@ HOME = """{{- $rows := slice -}}
   {{- end -}}
   {{- $shown := len (findRE "<li>" (partial "prelims/related.html" .)) -}}
   {{- $rows = $rows | append (dict "file" .File.Filename "language" .Language.Name "section" .Section
-      "empty" (not (strings.TrimSpace .RawContent)) "url" .RelPermalink "shown" $shown "links" $links
+      "empty" (not (strings.TrimSpace .RawContent)) "url" .RelPermalink "shown" $shown "links" $links "related" RELATED
       "params" (debug.Dump (merge .Params (dict "recommendations" "")) | md5)) -}}
 {{- end }}{{ end -}}
 {{- $rows | jsonify | safeHTML -}}
 """
+RELATED = """(apply (site.RegularPages.Related .) "partial" "file.html" ".")"""
 
 
 def plain(value):
@@ -79,7 +80,7 @@ def plain(value):
     return value.isoformat() if isinstance(value, date) else value
 
 
-def hugo_pages(site, *arguments, keep_config=False):
+def hugo_pages(site, *arguments, keep_config=False, related=False):
     """Hugo's own listed pages, by file and language, from a copy with our layout in place of the theme."""
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(scratch).resolve() / site.name
@@ -92,7 +93,12 @@ def hugo_pages(site, *arguments, keep_config=False):
         for file in copy.rglob("*"):
             if file.suffix in (".md", ".markdown", ".html") and file.is_file() and not file.is_symlink():
                 file.write_bytes(re.sub(rb"\{\{(?=[<%])", b"((", file.read_bytes()))
-        blog = Blog(copy).write("layouts/home.html", HOME).write("layouts/all.html", ".")
+        blog = (
+            Blog(copy)
+            .write("layouts/home.html", HOME.replace("RELATED", RELATED if related else "slice"))
+            .write("layouts/all.html", ".")
+        )
+        blog.write("layouts/partials/file.html", "{{ return .File.Filename }}")
         partial = "layouts/partials/prelims/related.html"
         blog.write(partial, (EXAMPLE / partial).read_text())
         blog.write("config/production/security.toml", 'allowContent = [".*"]')

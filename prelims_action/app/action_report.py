@@ -82,10 +82,11 @@ def set_outputs(values: dict[str, object], meter: Meter) -> None:
 
 
 def report_error(error: PrelimsError) -> None:
-    # Why files were skipped can quote a draft. Only the fix has lines of our own.
-    cause = error.cause.partition(" (files were skipped")[0]
     first, *rest = error.fix.split("\n")
-    lines = [inert(str(PrelimsError(cause, first, file=error.file, line=error.line))), *map(inert, rest)]
+    lines = [
+        inert(str(PrelimsError(error.cause, first, file=error.file, line=error.line))),
+        *map(inert, rest),
+    ]
     core.error("\n".join(lines))
     block = "\n" + "".join(f"    {line}\n" for line in lines[1:])
     _add_to_summary(f"\n**Error:** {text(lines[0], 1000)}\n{block}")

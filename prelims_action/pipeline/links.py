@@ -1,11 +1,12 @@
 """The strings in a list, and the pages that they name."""
 
 from dataclasses import dataclass
+from functools import cache, cached_property
 from pathlib import PurePosixPath
 
 from prelims_action.pipeline.scan import Entry
 from prelims_action.pipeline.survey import Survey
-from prelims_action.site.content import Source, logical_path
+from prelims_action.site.content import Source, ancestors, logical_path
 from prelims_action.site.values import as_table, as_text
 
 
@@ -23,6 +24,7 @@ class Links:
         }
         taxonomies = as_table(survey.config.values, "taxonomies").values() or ("tags", "categories")
         self._sections = set(survey.scope.sections) - set(map(as_text, taxonomies))
+        self.describe = cache(self._describe)
 
     def spell(self, source: Source) -> str:
         settings = self._scope.settings(self._scope.group(source))
@@ -35,7 +37,7 @@ class Links:
     def find(self, spelled: str, language: str) -> Entry | None:
         return self._by_spelling.get((language, spelled)) or self._scan.find(spelled, language)
 
-    def describe(self, spelled: str, language: str) -> Link:
+    def _describe(self, spelled: str, language: str) -> Link:
         entry = self.find(spelled, language)
         if entry and entry.status in ("listed", "unlisted"):
             return link_to(entry.source, entry.title)
@@ -47,9 +49,12 @@ class Links:
             return entry.status == "unpublished"
         page = logical_path(spelled, self._scan.config)
         _, section, *below = page.split("/")
-        is_folder = any(other.startswith(f"{page}/") for _, other in self._scan.entries)
         names_file = spelled.lower().endswith((".md", ".markdown"))
-        return not is_folder and (names_file or (bool(below) and section in self._sections))
+        return page not in self._folders and (names_file or (bool(below) and section in self._sections))
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        return {folder for _, page in self._scan.entries for folder in ancestors(page)}
 
 
 def link_to(source: Source, title: str) -> Link:

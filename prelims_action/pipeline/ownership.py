@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Literal
 
 from prelims_action.files import digest
@@ -13,7 +14,12 @@ Owner = Literal["us", "person", "nobody"]
 
 
 def mark(entries: Iterable[str]) -> Mark:
-    return tuple(digest(entry, length=8) for entry in entries)
+    return tuple(map(_hash, entries))
+
+
+@lru_cache(2**17)
+def _hash(entry: str) -> str:
+    return digest(entry, length=8)
 
 
 def owner(current: list[str] | None, ours: tuple[Mark, ...]) -> Owner:

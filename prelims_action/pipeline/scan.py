@@ -86,6 +86,9 @@ def scan_site(
     now: datetime,
 ) -> Scan:
     scan = Scan(config)
+    by_page: dict[str, Control] = defaultdict(Control)
+    for path, control in scope.settings("").by_post.items():
+        by_page[logical_path(path, config)] |= control
     for page in read_pages(config, sources, now):
         source = page.source
         group = scope.group(source)
@@ -116,7 +119,7 @@ def scan_site(
                 continue
             keys = keys or keys_of(text or "", recipe)
             labels = _labels(page.values)
-            control = _control(page, labels, settings, scan)
+            control = _control(page, labels, settings, scan) | by_page[source.page]
             scan.posts.append(
                 Post(
                     source,
@@ -168,9 +171,6 @@ def _control(page: Page, labels: frozenset[str], settings: Settings, scan: Scan)
         error.fix += " Until then the post stands in no list."
         scan.warnings.append(error.at(page.source.file))
         own = Control(exclude=True)
-    for path, control in settings.by_post.items():
-        if logical_path(path, scan.config) == page.source.page:
-            own |= control
     exclude, no_list = (
         named(settings.exclude, settings.exclude_tags),
         named(settings.no_list, settings.no_list_tags),

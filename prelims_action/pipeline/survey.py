@@ -41,7 +41,7 @@ class Survey:
         self.notes = list(settings.notes)
         self.embedded, self._fast_refused = 0, fast_refused
         with self.meter.stage("read"):
-            self.config = load_config(site)
+            self.config = load_config(site, settings.built_at)
             self.root = self.config.root
             self.sources = sources = find_sources(self.config)
             self.scope = Scope(self.config, settings, sources)
@@ -75,13 +75,10 @@ class Survey:
     def require_posts(self) -> None:
         if self.scan.posts:
             return
-        reasons = sorted({skipped.reason for skipped in self.scan.skipped})
-        others = sorted(+self.scan.elsewhere)
+        errors = {error.file: str(error) for error in self.scan.warnings}
+        reasons = [errors.get(s.file, f"{s.file}: {s.reason}") for s in self.scan.skipped[:3]]
+        others = ", ".join(sorted(+self.scan.elsewhere))
+        fix = f"Choose with --section: {others}." if others else "Publish one in its content folder."
         raise PrelimsError(
-            "the site has no published post"
-            + (f" (files were skipped: {'; '.join(reasons)})" if reasons else ""),
-            f"Choose with --section: {', '.join(others)}."
-            if others
-            else "Publish one in its content folder.",
-            file=str(self.root),
+            "the site has no published post", fix, file=str(self.root), private="; ".join(reasons)
         )

@@ -1,8 +1,6 @@
 """A commit's site as a folder that the pipeline reads as Hugo would read the workspace."""
 
-import json
 import os
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -13,8 +11,7 @@ from prelims_action.errors import PrelimsError
 from prelims_action.files import replace_file, require_inside
 from prelims_action.publish.repository import Repository
 from prelims_action.settings.load import load_settings
-from prelims_action.site.config import Config, load_config
-from prelims_action.site.content import find_sources
+from prelims_action.site.config import load_config
 from prelims_action.site.datafile import data_file
 from prelims_action.site.values import as_text
 
@@ -28,14 +25,14 @@ class Export:
         self._config = load_config(self.root)
         self.data_file = Path(os.path.relpath(data_file(self._config), self.root)).as_posix()
         self.files = self.files_in(commit)
-        if self._config.ignored:
-            _pin_ignored_files(self._config, self._original)
         settings = load_settings(self.root, **given)
         sections = {
             name: {key: self._model(value) if key == "model" else value for key, value in own.items()}
             for name, own in settings.by_section.items()
         }
-        self.settings = replace(settings, model=self._model(settings.model), by_section=sections)
+        self.settings = replace(
+            settings, model=self._model(settings.model), by_section=sections, built_at=self._original
+        )
 
     def _model(self, name: str | None) -> str | None:
         """A model folder that is not committed in the site is the workspace's: the store keeps its path."""
@@ -72,20 +69,3 @@ class Export:
                 folder.is_relative_to(top / path) or (top / path).is_relative_to(folder) for folder in folders
             )
         ]
-
-
-def _pin_ignored_files(config: Config, original: Path) -> None:
-    """`ignoreFiles` matches absolute paths, and the export's are not those that Hugo will see.
-
-    So the patterns are tried on the workspace's paths, and replaced by the files that they name there.
-    """
-    ignored = set()
-    for source in find_sources(replace(config, ignored=[])):
-        names = [Path(source.file), *Path(source.file).parents[:-1]]
-        paths = [os.path.normpath(original / name) for name in names]
-        if any(pattern.search(path) for pattern in config.ignored for path in paths):
-            ignored.add(re.escape(source.file.rpartition("../")[2]))
-    patterns = [f"/(?:{'|'.join(sorted(ignored))})$"] if ignored else []
-    override = config.root / "config" / "production" / "~prelims" / "hugo.json"  # sorted, so read, last
-    require_inside(override, config.root)
-    replace_file(override, json.dumps({"ignoreFiles": patterns}).encode())

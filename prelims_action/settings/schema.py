@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
+from pathlib import Path
 from typing import Any
 
 from prelims_action.embedding.recipe import POOLINGS
@@ -179,6 +180,8 @@ class Settings:
 
     by_section: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     by_post: Mapping[str, Control] = field(default_factory=dict)
+    #: The site's own folder, when the run is on a copy of it.
+    built_at: Path | None = field(default=None, repr=False)
     #: What reading the settings has to tell the user.
     notes: tuple[str, ...] = ()
 

@@ -1,5 +1,6 @@
 """Read a site's configuration as a production build of Hugo would."""
 
+import os
 import re
 from dataclasses import dataclass
 from datetime import UTC, tzinfo
@@ -48,6 +49,12 @@ class Config:
     values: Table
     languages: dict[str, Language]  # the default one first
     ignored: list[re.Pattern[str]]
+    built_at: Path  # where Hugo sees the site, of which `root` may be a copy
+
+    def ignores(self, file: str) -> bool:
+        """`ignoreFiles` is matched against absolute paths."""
+        path = os.path.normpath(f"{self.built_at}/{file}") if self.ignored else ""
+        return any(pattern.search(path) for pattern in self.ignored)
 
     @property
     def default_language(self) -> Language:
@@ -74,7 +81,7 @@ class Config:
         )
 
 
-def load_config(site: Path) -> Config:
+def load_config(site: Path, built_at: Path | None = None) -> Config:
     root = site.resolve()
     at_root = [root / f"{name}{suffix}" for name in _ROOT_NAMES for suffix in _SYNTAXES]
     files = [file for file in at_root if file.is_file()][:1]
@@ -94,7 +101,7 @@ def load_config(site: Path) -> Config:
             values = _merge(values, _placed(file, read_table(file)))
         except PrelimsError as error:
             raise error.at(file.relative_to(root)) from None
-    return Config(root, values, _languages(values), _ignored(values))
+    return Config(root, values, _languages(values), _ignored(values), built_at or root)
 
 
 def read_table(file: Path) -> Table:

@@ -118,7 +118,7 @@ def _files(mount: _Mount, config: Config) -> Iterator[tuple[str, str]]:
             below = f"{folder}/{entry.name}"
             if entry.name[0] in ".#" or entry.name[-1] == "~" or entry.is_symlink():
                 continue
-            if any(pattern.search(entry.path) for pattern in config.ignored):
+            if config.ignores(base + below):
                 continue
             if entry.is_dir():
                 pending += [below] * globs.selects(refused, below)

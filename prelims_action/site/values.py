@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -15,6 +15,7 @@ from prelims_action.errors import PrelimsError, first_line
 
 Syntax = Literal["yaml", "toml", "json"]
 MAX_DEPTH = 50
+_MAX_MERGED = 200
 
 # Hugo reads these as text, where libyaml refuses them or takes them for line breaks.
 _UNREADABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufeff\ufffe\uffff]")
@@ -36,16 +37,17 @@ class Bare(str):
 class Table(dict[str, Any]):
     """A mapping with lower-case keys. The last of two spellings wins, and is noted in `repeated`."""
 
-    repeated: frozenset[str] = frozenset()
+    repeated: Set[str] = frozenset()
 
     def add(self, key: str, value: Any) -> None:
         key = key.lower()
         if key in self:
+            self.repeated = self.repeated or set()
             self.repeated |= {key}
         self[key] = value
 
 
-@dataclass
+@dataclass(slots=True)
 class Node:
     """A YAML value and the characters that it spans."""
 
@@ -145,6 +147,8 @@ def _pair_up(values: list[Any]) -> Table:
     for key, value in zip(values[::2], values[1::2], strict=True):
         pairs.add(as_text(key), value)
     for inherited in as_list(pairs.pop("<<", None)):
+        if len(as_table(inherited)) > _MAX_MERGED:
+            raise PrelimsError(f"it merges more than {_MAX_MERGED} keys with <<", "Write them out.")
         for key, value in as_table(inherited).items():
             pairs.setdefault(key, value)
     return pairs

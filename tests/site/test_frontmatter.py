@@ -108,6 +108,7 @@ def test_an_emptied_list_keeps_its_comments():
         ("---\na: " + "x" * 300_000 + "\n---\n", "larger than 256 KB", 1),
         ("---\na: " + "[" * 100_000 + "\n---\n", "50 deep", 1),
         ("+++\na = " + "[" * 60 + "]" * 60 + "\n+++\n", "50 deep", 1),
+        ("---\na: &a {" + ", ".join(map(str, range(201))) + "}\n<<: *a\n---\n", "more than 200 keys", 1),
         ("Just a body", "no front matter", None),
         ("---\nrecommendations: Read my book\n---\n", "not a list of site paths", None),
         ("---\nrecommendations: [Dune, Emma]\n---\n", "not a list of site paths", None),

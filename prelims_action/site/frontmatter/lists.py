@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 _PLAIN_YAML = re.compile(r"/[\w./()+ -]*[\w/]")
 _INVISIBLE = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
-_COMMENT = re.compile(r"([\r\n]?)[^#\r\n]*?([ \t]*#[^\r\n]*)")
+_LINE_BREAK = re.compile(r"[\r\n]")
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,10 @@ class Comments:
         comments = cls()
         gap_starts = [(None, start), *((entry, stop) for entry, _, stop in items)]
         for (entry, gap), stop in zip(gap_starts, [*(begin for _, begin, _ in items), end], strict=True):
-            for own_line, comment in _COMMENT.findall(text, gap, stop):
+            for own_line, line in enumerate(_LINE_BREAK.split(text[gap:stop])):
+                if "#" not in line:
+                    continue
+                comment = line[len(line.partition("#")[0].rstrip()) :]
                 if own_line or entry in comments.beside:
                     comments.loose.append(comment.lstrip())
                 elif entry is None:

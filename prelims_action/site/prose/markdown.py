@@ -52,7 +52,7 @@ def _display_math(state: StateBlock, first: int, limit: int, silent: bool) -> bo
 
 
 # Past `maxNesting`, the rest of a post is dropped in silence; a list takes two levels for each step.
-_PARSER = MarkdownIt("commonmark", {"maxNesting": 200}).enable(["table", "strikethrough"])
+_PARSER = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
 _PARSER.use(footnote_plugin, inline=False, move_to_end=False).use(deflist_plugin)
 _PARSER.inline.ruler.before("escape", "math", _inline_math)
 _PARSER.block.ruler.before("fence", "math", _display_math, {"alt": ["paragraph"]})
