@@ -41,8 +41,9 @@ def evaluate(
             assessment.add(entrant, meter)
         results.append(assessment.result())
         cases += assessment.cases
-    if len(cases) < len(judged):
-        notes.append(f"Judged posts that are not among the posts measured: {len(judged) - len(cases):,}.")
+    if lost := sum(len(own.labels) for own in judged) - sum(len(case.labels) for case in cases):
+        fix = "If they were judged with --join or other sections, give the same here."
+        notes.append(f"Judged pairs left out, as not within one pool of the posts measured: {lost:,}. {fix}")
     return Evaluation(
         title or ground.survey.root.name,
         method.k,

@@ -67,6 +67,13 @@ def test_a_later_variant_has_an_unjudged_share_and_is_reranked(blog, file, tmp_p
     assert measure(random, "judged_auc")["estimates"]["v"]["value"] == 1 / 2  # only bread-0 has both answers
 
 
+def test_pairs_across_pools_are_not_dropped_in_silence(blog, file):
+    file.write_text(file.read_text().replace("posts/bike-2", "notes/bike-2"))
+    assert "not within one pool of the posts measured: 2" in invoke(
+        "judge", blog.post("notes/bike-2").root, "--judgments", file, "--score"
+    )
+
+
 @pytest.fixture
 def duelling(blog, tmp_path):
     """24 posts with lists of one. The early variant is right until 2007, and the late one from then on."""

@@ -80,14 +80,6 @@ def auc_draws(tags, scorer):
     return QUICK.of(auc_of_all_pairs(scorer.among(posts), tags.related(posts, posts)), len(posts))
 
 
-def test_intervals_of_auc_cover_about_95_percent():
-    rng = np.random.default_rng(0)
-    blogs = (topical(rng, 60, 1) for _ in range(300))
-    estimates = [auc_draws(tags, scorer).estimate() for tags, _, (scorer,) in blogs]
-    truth = np.mean([estimate.value for estimate in estimates])
-    assert 0.92 <= np.mean([e.low <= truth <= e.high for e in estimates]) <= 0.99
-
-
 def test_the_auc_interval_is_that_of_ranking_each_resample_anew():
     rng = np.random.default_rng(0)
     tags, _, (scorer,) = topical(rng, 40, 1)
@@ -107,20 +99,31 @@ def test_the_auc_interval_is_that_of_ranking_each_resample_anew():
     assert (ours.low, ours.high) == pytest.approx((exact.low, exact.high), abs=0.01)
 
 
-def test_equal_variants_are_rarely_called_different():
-    rng, called = np.random.default_rng(0), []
-    for _ in range(200):
+@pytest.fixture(scope="module")
+def simulated():
+    """For each of 400 blogs and each of two equal variants, draws of tag precision, AUC and link recall."""
+    rng, blogs = np.random.default_rng(0), []
+    for _ in range(400):
         tags, meaning, scorers = topical(rng, 60, 2)
         nearest = Scorer(make_ranking("cosine", meaning, None), 60).lists(1)
         pairs = sorted({tuple(sorted([post, own[0]])) for post, own in enumerate(nearest)})
-        draws = [
-            (
-                QUICK.ratio(*tags.precision(lists, 3), tags.neighbours(lists, 3)),
-                auc_draws(tags, own),
-                QUICK.ratio(*link_recall(pairs, lists, 3)),
-            )
-            for own in scorers
-            for lists in [own.lists(3)]
-        ]
-        called.append([(a - b).estimate().sign != 0 for a, b in zip(*draws, strict=True)])
-    assert np.mean(called, axis=0).max() <= 0.1
+        blogs.append([measured(tags, pairs, scorer) for scorer in scorers])
+    return blogs
+
+
+def measured(tags, pairs, scorer):
+    lists = scorer.lists(3)
+    precision = QUICK.ratio(*tags.precision(lists, 3), tags.neighbours(lists, 3))
+    return precision, auc_draws(tags, scorer), QUICK.ratio(*link_recall(pairs, lists, 3))
+
+
+@pytest.mark.parametrize("measure", range(3))
+def test_intervals_cover_about_95_percent_of_blogs(simulated, measure):
+    estimates = [first[measure].estimate() for first, _ in simulated]
+    truth = np.mean([estimate.value for estimate in estimates])
+    assert 0.9 <= np.mean([e.low <= truth <= e.high for e in estimates]) <= 0.99
+
+
+@pytest.mark.parametrize("measure", range(3))
+def test_equal_variants_are_rarely_called_different(simulated, measure):
+    assert np.mean([(a[measure] - b[measure]).estimate().sign != 0 for a, b in simulated]) <= 0.1

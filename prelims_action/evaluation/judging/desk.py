@@ -9,7 +9,7 @@ from prelims_action.errors import PrelimsError
 from prelims_action.evaluation.corpus import Pools
 from prelims_action.evaluation.judging.records import Judgments
 
-_EXCERPT_CHARS = 320
+_EXCERPT_BYTES = 330  # so a dense script gets fewer characters, and about as many lines
 
 
 class Desk:
@@ -35,8 +35,8 @@ class Desk:
         task = self._judgments.tasks[self._open[place]]
         sides = (task.lists[task.left], task.lists[1 - task.left])
         return {
-            "post": self._card(task.post, 2 * _EXCERPT_CHARS),
-            "candidates": [self._card(post, _EXCERPT_CHARS) for post in task.shown],
+            "post": self._card(task.post, 2 * _EXCERPT_BYTES),
+            "candidates": [self._card(post, _EXCERPT_BYTES) for post in task.shown],
             "sides": [list(map(task.shown.index, side)) for side in sides],
             "related": list(map(task.shown.index, task.related)),
             "done": task.done,
@@ -56,10 +56,8 @@ class Desk:
             judgments.save(self._file)
             self._judgments = judgments  # only now: the page must never show what is not saved
 
-    def _card(self, file: str, chars: int) -> dict[str, str]:
+    def _card(self, file: str, size: int) -> dict[str, str]:
         article = self._articles[file]
         prose = " ".join(article.text.split("\n")[bool(article.post.title) :])
-        return {
-            "title": article.post.title or "(no title)",
-            "excerpt": prose[:chars] + "…" * (len(prose) > chars),
-        }
+        excerpt = prose.encode()[:size].decode(errors="ignore")
+        return {"title": article.post.title or "(no title)", "excerpt": excerpt + "…" * (excerpt != prose)}

@@ -72,7 +72,7 @@ def _from_json(data: Any, file: Path) -> list[Judged]:
 def _from_table(file: Path) -> list[Judged]:
     posts: dict[str, dict[str, bool]] = {}
     for line, (source, target, answer) in _rows(file):
-        related = _ANSWERS.get(answer.lower())
+        related = _ANSWERS.get(answer.lower().removesuffix(".0"))
         if related is None or not source or not target:
             fix = "Give a source, a target, and 1 or 0. Delete the row of a pair that is not judged."
             raise PrelimsError("this row is not a judged pair", fix, file=str(file), line=line)

@@ -37,5 +37,7 @@ def auc_of_all_pairs(scores: Scores, related: Mask) -> Callable[[NDArray[np.floa
 
 
 def _share_below(scores: Scores, others: Scores) -> Scores:
-    others = np.sort(others)
-    return (others.searchsorted(scores, "left") + others.searchsorted(scores, "right")) / (2 * len(others))
+    order, others = scores.argsort(), np.sort(others)  # searching in order is many times faster
+    rising, shares = scores[order], np.empty(len(scores))
+    shares[order] = others.searchsorted(rising, "left") + others.searchsorted(rising, "right")
+    return shares / (2 * len(others))

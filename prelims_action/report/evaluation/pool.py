@@ -31,7 +31,8 @@ def _blocks(pool: PoolResult, k: int) -> Iterator[Block]:
         yield f"The words of links could not be hidden from {names}, which flatters link recall there."
     yield Section("The lists", [_shapes_table(pool), _in_degree_plot(pool, k)])
     yield Section("Lengths", list(_lengths(pool)))
-    yield Section("Each post's lists", [_side_by_side(pool)], folded=True)
+    key = ["Posts whose lists differ most come first. ≠ marks an entry that not every list has."]
+    yield Section("Each post's lists", [*key * (len(pool.lists) > 1), _side_by_side(pool)], folded=True)
 
 
 def _supply(pool: PoolResult) -> Iterator[str]:
@@ -104,7 +105,6 @@ def _lengths(pool: PoolResult) -> Iterator[Block]:
 
 
 def _side_by_side(pool: PoolResult) -> Table:
-    """The posts whose lists differ most come first. ≠ marks an entry that not every list has."""
     rows = []
     for post, lists in zip(pool.posts, zip(*pool.lists.values(), strict=True), strict=True):
         shared = set.intersection(*map(set, lists))

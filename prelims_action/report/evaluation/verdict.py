@@ -43,7 +43,7 @@ def verdict(measures: Sequence[Measure], k: int) -> Iterator[str]:
     if small := [m for m in main if len(m.estimates) == 1 and _is_small(m)]:
         yield (
             f"The sample is too small to decide from these figures alone: {_limits(small, None)}. "
-            "compare pairs the posts, and usually sees smaller ones."
+            "A paired comparison (prelims-action compare) usually sees smaller ones."
         )
 
 
