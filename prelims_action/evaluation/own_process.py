@@ -1,7 +1,9 @@
 """Run a job in a process of its own, so that its peak memory is its own."""
 
 import multiprocessing
+import os
 import sys
+import threading
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
@@ -16,7 +18,7 @@ def in_own_process(job: Callable[[], Result]) -> Result:
     # A process that we started ourselves would begin with our own peak on its record.
     context = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
     try:
-        with ProcessPoolExecutor(1, context) as executor:
+        with ProcessPoolExecutor(1, context, _end_with_parent) as executor:
             results, errors = executor.submit(_attempt, job).result()
     except BrokenProcessPool as error:
         fix = "It may have run out of memory: choose a smaller model, or a lower --max-chars."
@@ -24,6 +26,18 @@ def in_own_process(job: Callable[[], Result]) -> Result:
     for cause, fix, file in errors:
         raise PrelimsError(cause, fix, file=file)
     return results[0]
+
+
+def _end_with_parent() -> None:
+    """Or else a killed command would leave its model in memory for good."""
+
+    def wait() -> None:
+        parent = multiprocessing.parent_process()
+        assert parent is not None
+        parent.join()
+        os._exit(1)
+
+    threading.Thread(target=wait, daemon=True).start()
 
 
 def _attempt(job: Callable[[], Result]) -> tuple[list[Result], list[tuple[str, str, str]]]:
