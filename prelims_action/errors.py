@@ -14,6 +14,10 @@ class PrelimsError(Exception):
         super().__init__(cause)
         self.cause, self.fix, self.file, self.line, self.private = cause, fix, file, line, private
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """So that it can leave a child process."""
+        return PrelimsError, (self.cause, self.fix), vars(self)
+
     def at(self, file: object) -> "PrelimsError":
         """Name the file, for errors raised by code that saw only its text."""
         self.file = self.file or str(file)

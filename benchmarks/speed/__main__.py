@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks.speed.rows import Bench
 
-PARTS = ("embedding", "runs", "large", "largest", "cold")
+PARTS = ("embedding", "longest", "runs", "large", "largest", "cold")
 
 
 def line(row):

@@ -19,6 +19,10 @@ def ours(job, precision):
     from prelims_action.embedding.recipe import PRESETS
     from prelims_action.progress import silent
 
+    if "threads" in job:
+        from prelims_action.embedding import onnx_encoder
+
+        onnx_encoder.usable_cpus = lambda: job["threads"]
     model = Model(replace(PRESETS[job["preset"]], precision=precision), Path(), silent)
     vectors = open_encoder(model, silent, sys.exit).encode(job["texts"])
     return lambda: [vector for _, vector in sorted(vectors, key=lambda pair: pair[0])]

@@ -83,6 +83,18 @@ class Bench:
                     work, median(costs[ours]), label, median(costs[peer]), f"lowest cosine {lowest:.6f}"
                 )
 
+    def longest(self):
+        """Runic letters take several tokens each, so 8,000 of them fill the model's 8,192."""
+        job = {
+            "preset": "granite-97m",
+            "texts": ["".join(chr(0x16A0 + n % 75) for n in range(8000))] * 8,
+            "threads": 4,
+        }
+        (self.work / "job.json").write_text(json.dumps(job))
+        files = (self.work / "job.json", self.work / "out.npz")
+        cost = measure(self.bins["ours"] / "python", HERE / "engines.py", "exact", *files, **self.offline)
+        yield Row("8 texts of 8,192 tokens on 4 threads", cost, remark="granite-97m, loading included")
+
     def runs(self):
         folders, sites = folders_of(posts_of(self.site)), {tool: self.work / "sites" / tool for tool in TOOLS}
         for site in sites.values():

@@ -1,5 +1,6 @@
 """The `prelims-action` command."""
 
+import gc
 import importlib
 import io
 import sys
@@ -34,6 +35,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a title may be in a script that the console lacks
+    gc.set_threshold(100_000)  # a run makes many small objects and few cycles
     try:
         with explained_os_errors():
             cli(prog_name="prelims-action")

@@ -8,7 +8,7 @@ import click
 
 from prelims_action.app import evaluating
 from prelims_action.app.measuring import require_eval_extra
-from prelims_action.app.options import setting_options, site_argument
+from prelims_action.app.options import site_argument
 from prelims_action.errors import PrelimsError
 from prelims_action.report.document import Callout, Section
 
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from prelims_action.evaluation.study import Comparison
 
 
-@evaluating.without_rules
 @click.command("compare")
 @site_argument
 @evaluating.variant_option
@@ -26,7 +25,7 @@ if TYPE_CHECKING:
 @evaluating.judgments_option
 @evaluating.ks_option
 @evaluating.scoring_options
-@setting_options
+@evaluating.ranking_options
 def command(
     site: Path,
     variants: tuple[str, ...],

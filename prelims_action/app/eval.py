@@ -7,11 +7,10 @@ import click
 
 from prelims_action.app import evaluating
 from prelims_action.app.measuring import require_eval_extra
-from prelims_action.app.options import setting_options, site_argument
+from prelims_action.app.options import site_argument
 from prelims_action.errors import PrelimsError
 
 
-@evaluating.without_rules
 @click.command("eval")
 @site_argument
 @click.option(
@@ -24,7 +23,7 @@ from prelims_action.errors import PrelimsError
 @evaluating.judgments_option
 @evaluating.ks_option
 @evaluating.scoring_options
-@setting_options
+@evaluating.ranking_options
 def command(
     site: Path,
     vectors: tuple[Path, ...],

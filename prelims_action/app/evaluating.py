@@ -6,8 +6,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from prelims_action.app.measuring import bootstrap_options, html_option, only_settings
-from prelims_action.app.options import Command, echo_lines, report_option, settings_from, write_json
+from prelims_action.app.measuring import bootstrap_options, html_option
+from prelims_action.app.options import (
+    Command,
+    echo_lines,
+    report_option,
+    setting_options,
+    settings_from,
+    write_json,
+)
 from prelims_action.app.progress import show_progress
 from prelims_action.errors import PrelimsError
 from prelims_action.evaluation.variants import VARIANT_SETTINGS
@@ -21,7 +28,7 @@ if TYPE_CHECKING:
     from prelims_action.evaluation.entrants import Ground
 
 #: The author's rules shape the lists after the ranking, and it is the ranking that is measured.
-without_rules = only_settings(
+ranking_options = setting_options(
     *VARIANT_SETTINGS, "config", "sections", "join", "ignore", "top_k", "output", "key"
 )
 

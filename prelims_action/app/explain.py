@@ -21,7 +21,7 @@ from prelims_action.report.terminal import explanation_lines
 @click.command("explain")
 @click.argument("post")
 @site_argument
-@setting_options
+@setting_options()
 @click.option("--candidates", default=10, type=click.IntRange(1), show_default=True, help="How many to show.")
 def command(post: str, site: Path, candidates: int, **flags: Any) -> None:
     """Say why POST is or is not a post, what text stands for it, and how its list came about."""

@@ -11,7 +11,7 @@ import click
 
 from prelims_action.app import evaluating
 from prelims_action.app.measuring import require_eval_extra
-from prelims_action.app.options import echo_lines, setting_options, site_argument
+from prelims_action.app.options import echo_lines, site_argument
 from prelims_action.errors import PrelimsError
 from prelims_action.files import digest
 
@@ -22,7 +22,6 @@ if TYPE_CHECKING:
     from prelims_action.evaluation.judging.records import Judgments
 
 
-@evaluating.without_rules
 @click.command("judge")
 @site_argument
 @evaluating.variant_option
@@ -41,7 +40,7 @@ if TYPE_CHECKING:
 @click.option("--open", "browse", is_flag=True, help="Open the page in your browser.")
 @click.option("--score", is_flag=True, help="Serve no page, and score the answers so far.")
 @evaluating.scoring_options
-@setting_options
+@evaluating.ranking_options
 def command(
     site: Path,
     variants: tuple[str, ...],

@@ -1,13 +1,11 @@
 """What the commands that measure share."""
 
-from collections.abc import Callable
 from importlib.util import find_spec
 
 import click
 
 from prelims_action.app.options import Command, file_option
 from prelims_action.errors import PrelimsError
-from prelims_action.settings.schema import Settings, specs
 
 html_option = file_option("--html", "Also write the report, with plots, to this HTML file.")
 
@@ -23,17 +21,6 @@ def bootstrap_options(command: Command) -> Command:
         show_default=True,
         help="How many the bootstrap draws for an interval.",
     )(command)
-
-
-def only_settings(*names: str) -> Callable[[click.Command], click.Command]:
-    """Keep these of the flags from `setting_options`: one that did nothing would look as if it did."""
-    unused = {"config", *specs(Settings)} - set(names)
-
-    def prune(command: click.Command) -> click.Command:
-        command.params = [parameter for parameter in command.params if parameter.name not in unused]
-        return command
-
-    return prune
 
 
 def require_eval_extra() -> None:

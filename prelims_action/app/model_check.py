@@ -6,20 +6,17 @@ from typing import Any
 
 import click
 
-from prelims_action.app.measuring import only_settings
 from prelims_action.app.options import echo_lines, report_option, setting_options, write_json
 from prelims_action.app.progress import show_progress
 from prelims_action.embedding.choice import choose_recipe
-from prelims_action.evaluation.variants import RECIPE_SETTINGS
 from prelims_action.pipeline.recipes import wish_of
 from prelims_action.report.text import text_lines
-from prelims_action.settings.schema import Settings
+from prelims_action.settings.schema import RECIPE_SETTINGS, Settings
 
 
-@only_settings(*RECIPE_SETTINGS)
 @click.command("check")
 @click.argument("name", metavar="MODEL")
-@setting_options
+@setting_options(*RECIPE_SETTINGS)
 @report_option
 def command(name: str, report: Path | None, **flags: Any) -> None:
     """Check that MODEL is run as its makers meant, and what it costs. Exits with 1 if a check fails."""

@@ -10,33 +10,35 @@ import click
 from prelims_action.embedding.recipe import PRESETS
 from prelims_action.errors import PrelimsError
 from prelims_action.settings.load import load_settings
-from prelims_action.settings.schema import Settings, specs
+from prelims_action.settings.schema import Settings, Spec, specs
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 site_argument = click.argument("site", default=".", type=click.Path(path_type=Path))
 
 
-def setting_options(command: Command) -> Command:
-    """A flag for each setting. None has a default here, so that prelims.toml can speak."""
-    for name, spec in reversed(specs(Settings).items()):
-        if spec.flag is None:
-            continue
-        flag = spec.flag or f"--{name.replace('_', '-')}"
-        default = getattr(Settings, name)
-        details: dict[str, Any] = {
-            "help": spec.help + (f"  [default: {default}]" if default else ""),
-            "default": None,
-        }
-        if spec.kind is bool:
-            flag = f"{flag}/--no-{flag[2:]}"
-        elif spec.kind is tuple:
-            details |= {"multiple": True, "help": f"{spec.help} Repeatable."}
-        else:
-            details |= {"type": spec.kind, "metavar": "|".join(spec.choices) or None}
-        command = click.option(flag, name, **details)(command)
+def setting_options(*names: str) -> Callable[[Command], Command]:
+    """A flag for each of these settings, or for all. None has a default, so that prelims.toml can speak."""
     help = "Settings from this file instead of prelims.toml: ours in TOML, or prelims-cli's in YAML."
-    return click.option("--config", metavar="FILE", help=help)(command)
+    options: dict[str, Callable[[Any], Any]] = {"config": click.option("--config", metavar="FILE", help=help)}
+    options |= {name: _option(name, spec) for name, spec in specs(Settings).items() if spec.flag is not None}
+
+    def add(command: Command) -> Command:
+        for name in reversed(options):
+            command = options[name](command) if name in (names or options) else command
+        return command
+
+    return add
+
+
+def _option(name: str, spec: Spec) -> Callable[[Any], Any]:
+    flag, default = spec.flag or f"--{name.replace('_', '-')}", getattr(Settings, name)
+    if spec.kind is bool:
+        return click.option(f"{flag}/--no-{flag[2:]}", name, default=None, help=spec.help)
+    if spec.kind is tuple:
+        return click.option(flag, name, multiple=True, help=f"{spec.help} Repeatable.")
+    help = spec.help + f"  [default: {default}]" * bool(default)
+    return click.option(flag, name, type=spec.kind, metavar="|".join(spec.choices) or None, help=help)
 
 
 def settings_from(site: Path, flags: dict[str, Any]) -> Settings:

@@ -25,7 +25,7 @@ from prelims_action.report.wording import count
 
 @click.command("run")
 @site_argument
-@setting_options
+@setting_options()
 @click.option("--reembed", is_flag=True, help="Embed every post again, and rank afresh.")
 @click.option("--dry-run", is_flag=True, help="Show what would change, and write nothing.")
 @click.option("--diff", is_flag=True, help="Like --dry-run, and print the exact changes as a patch.")

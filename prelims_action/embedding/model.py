@@ -1,5 +1,6 @@
 """A recipe's files and tokenizer, each fetched when it is first needed."""
 
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,6 +20,7 @@ class Model:
         spare = PRESETS[SPARE_TOKENIZER]
         self._spare = open_source(spare.model, spare.revision, site, progress)
         self._tokenizer: Tokenizer | None = None
+        self._loading = threading.Lock()
 
     @property
     def has_tokenizer(self) -> bool:
@@ -35,17 +37,19 @@ class Model:
     @property
     def tokenizer(self) -> Tokenizer:
         """The model's own, or else a preset's."""
-        if self._tokenizer is None:
-            file = (self.source if self.has_tokenizer else self._spare).fetch("tokenizer.json")
-            with reading(file):
-                self._tokenizer = Tokenizer(file)
-        return self._tokenizer
+        with self._loading:
+            if self._tokenizer is None:
+                file = (self.source if self.has_tokenizer else self._spare).fetch("tokenizer.json")
+                with reading(file):
+                    self._tokenizer = Tokenizer(file)
+            return self._tokenizer
 
     def ids(self, text: str) -> Ids:
         return self.tokenizer.for_model(self.recipe.prefix + text, self.recipe.max_tokens)
 
     def close_tokenizer(self) -> None:
-        self._tokenizer = None
+        with self._loading:
+            self._tokenizer = None
         release_freed_memory()
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,25 +47,32 @@ class OnnxEncoder:
         self._model, self._recipe, self._progress, self._note = model, model.recipe, progress, note
 
     def encode(self, texts: Sequence[str]) -> Iterator[tuple[int, Vector]]:
-        tokens, probes = ([self._model.ids(text) for text in group] for group in (texts, PROBES))
-        self._model.close_tokenizer()  # it is larger than the network
+        @cache
+        def tokenized() -> tuple[list[Ids], list[Ids]]:
+            tokens, probes = ([self._model.ids(text) for text in group] for group in (texts, PROBES))
+            self._model.close_tokenizer()
+            return tokens, probes
+
         # A text to each CPU is the fastest way; with too few texts, all CPUs share each one.
         cpus = usable_cpus()
         workers = cpus if len(texts) >= 2 * cpus else 1
+        if len(texts) >= 2 * cpus:
+            # The tokenizer is larger than the network, so it goes first, unless the run is short.
+            tokenized()
         file = self._model.fetch_weights()
         with reading(file):
-            build = self._tuned(probes)
+            build = self._tuned(lambda: tokenized()[1])
             if build and self._recipe.precision == "fast":
-                network = self._checked_fast(build, tokens, cpus // workers)
+                network = self._checked_fast(build, tokenized()[0], cpus // workers)
             elif build:
                 network = build(cpus // workers)
             elif self._recipe.precision == "fast":
                 raise FastRefusedError(self._recipe, "it needs our own ModernBERT graph")
             else:
-                workers = workers if max(map(len, tokens), default=0) <= _SHORT else 1
+                workers = workers if max(map(len, tokenized()[0]), default=0) <= _SHORT else 1
                 network = PublisherNetwork(file, self._recipe.pooling, cpus // workers)
         release_freed_memory()
-        return self._run(network, tokens, workers)
+        return self._run(network, tokenized()[0], workers)
 
     def _run(self, network: Network, tokens: list[Ids], workers: int) -> Iterator[tuple[int, Vector]]:
         # Longest first, so that no worker is left alone with a long text at the end.
@@ -103,7 +110,7 @@ class OnnxEncoder:
                 )
         return network
 
-    def _tuned(self, probes: list[Ids]) -> Callable[..., Network] | None:
+    def _tuned(self, probes: Callable[[], list[Ids]]) -> Callable[..., Network] | None:
         """What builds our graph for a number of threads, or None for a model that runs on its own."""
         recipe, folder = self._recipe, self._model.folder
         is_onnx = recipe.file.endswith(".onnx")

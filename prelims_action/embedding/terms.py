@@ -6,9 +6,9 @@ from numpy.typing import NDArray
 from prelims_action.embedding.tokenizer import Tokenizer
 
 #: Part of the key of stored terms. Raise it when `count_terms` changes.
-TERMS_VERSION = 2
+TERMS_VERSION = 1
 #: How much of a post is counted, whatever the model's cap.
-TERMS_CHARS = 8000
+TERMS_CHARS = 32_000
 #: Terms below this are the tokenizer's ids; the rest are hashes of pairs.
 FIRST_PAIR = 2**20
 

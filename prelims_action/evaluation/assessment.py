@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from prelims_action.evaluation.corpus import TAG_KEYS, Article, linked_pairs
+from prelims_action.evaluation.corpus import Article, linked_pairs
 from prelims_action.evaluation.entrants import Entrant, Listed, Ranked
 from prelims_action.evaluation.judging.cases import Case, cases_in
 from prelims_action.evaluation.judging.labels import Judged
@@ -20,6 +20,7 @@ from prelims_action.evaluation.rankers import Lists, Scorer
 from prelims_action.evaluation.results import PoolResult, PostFacts, Shape
 from prelims_action.evaluation.statistics import Bootstrap, Draws
 from prelims_action.pipeline.meter import Meter
+from prelims_action.pipeline.scan import TAG_KEYS
 
 #: AUC holds all pairs in memory, so past this many tagged posts it takes a seeded sample of them.
 MOST_AUC_POSTS = 5000

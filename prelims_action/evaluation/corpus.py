@@ -7,14 +7,11 @@ from functools import cached_property
 
 from prelims_action.evaluation.links.markup import find_anchors, without
 from prelims_action.evaluation.links.targets import Targets
-from prelims_action.pipeline.scan import Post
+from prelims_action.pipeline.scan import TAG_KEYS, Post, labels_of
 from prelims_action.pipeline.survey import Survey
 from prelims_action.pipeline.texts import Writing, chars_read
-from prelims_action.site.frontmatter.document import param
 from prelims_action.site.pages import read_pages
-from prelims_action.site.values import Table, as_texts
-
-TAG_KEYS = ("tags", "categories")
+from prelims_action.site.values import Table
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,8 +41,7 @@ class Article:
         return self.unlinked.text(None) if self.linked else self.text
 
     def labels(self, keys: Sequence[str] = TAG_KEYS) -> frozenset[str]:
-        labels = (label.strip().lower() for key in keys for label in as_texts(param(self.values, key)))
-        return frozenset(filter(None, labels))
+        return labels_of(self.values, keys)
 
 
 #: By a name such as "posts (en)", each in the order of its paths.

@@ -19,13 +19,10 @@ def in_own_process(job: Callable[[], Result]) -> Result:
     context = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
     try:
         with ProcessPoolExecutor(1, context, _end_with_parent) as executor:
-            results, errors = executor.submit(_attempt, job).result()
+            return executor.submit(job).result()
     except BrokenProcessPool as error:
         fix = "It may have run out of memory: choose a smaller model, or a lower --max-chars."
         raise PrelimsError("the process that ran the model died", fix) from error
-    for cause, fix, file in errors:
-        raise PrelimsError(cause, fix, file=file)
-    return results[0]
 
 
 def _end_with_parent() -> None:
@@ -38,11 +35,3 @@ def _end_with_parent() -> None:
         os._exit(1)
 
     threading.Thread(target=wait, daemon=True).start()
-
-
-def _attempt(job: Callable[[], Result]) -> tuple[list[Result], list[tuple[str, str, str]]]:
-    """Pickle cannot rebuild a PrelimsError, so it travels in parts."""
-    try:
-        return [job()], []
-    except PrelimsError as error:
-        return [], [(error.cause, error.fix, error.file)]

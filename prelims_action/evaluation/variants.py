@@ -1,6 +1,5 @@
 """One way to make the lists: the site's settings with some changed, or something made elsewhere."""
 
-import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,18 +7,9 @@ from typing import Any
 
 from prelims_action.embedding.recipe import PRESETS
 from prelims_action.errors import PrelimsError
-from prelims_action.settings.schema import Settings, Spec, checked, specs
+from prelims_action.settings.assignments import parse_assignments
+from prelims_action.settings.schema import RECIPE_SETTINGS, Settings, Spec, checked, specs
 
-RECIPE_SETTINGS = (
-    "revision",
-    "model_file",
-    "pooling",
-    "prefix",
-    "prompt_name",
-    "task",
-    "max_chars",
-    "precision",
-)
 #: The settings that change a ranking, and leave the posts and the pools as they are.
 VARIANT_SETTINGS = ("model", *RECIPE_SETTINGS, "ranking")
 CURRENT = "current"
@@ -44,22 +34,7 @@ class Variant:
 
 def parse_variant(text: str) -> Variant:
     """From a command line: `max_chars=2000,prefix="query: "`. `default` changes nothing."""
-    words = shlex.shlex(text, posix=True)
-    words.whitespace, words.whitespace_split, words.escape, words.commenters = ", ", True, "", ""
-    values: dict[str, Any] = {}
-    try:
-        for word in words if text != "default" else ():
-            key, equals, value = word.partition("=")
-            if not equals or (key in values and key != "vectors"):
-                raise ValueError(word)
-            is_number = key.replace("-", "_") == "max_chars" and value.isdecimal()
-            values[key] = (
-                [*values.get(key, ()), value] if key == "vectors" else int(value) if is_number else value
-            )
-    except ValueError as error:
-        fix = 'Write default, or each key once, as in ranking=cosine,max_chars=2000,prefix="query: ".'
-        raise PrelimsError(f"the variant {text!r} cannot be read", fix) from error
-    return make_variant(values, Path())
+    return make_variant({} if text == "default" else parse_assignments(text, _SPECS), Path())
 
 
 def make_variant(values: Mapping[str, Any], folder: Path) -> Variant:

@@ -1,13 +1,13 @@
 """Make the vectors and term counts that the store lacks."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any
 
 from prelims_action.embedding.backends import open_encoder
-from prelims_action.embedding.encoder import FastRefusedError
+from prelims_action.embedding.encoder import FastRefusedError, Vector
 from prelims_action.embedding.model import Model
 from prelims_action.embedding.recipe import Recipe
 from prelims_action.embedding.terms import count_terms
@@ -58,15 +58,11 @@ def embed_missing(
         survey.require_posts()
     for recipe, work in _missing(survey, pieces, share).items():
         model = Model(recipe, survey.root, survey.progress)
-        with survey.meter.stage("load model"):
-            # The tokenizer loads without the interpreter's lock, so the encoder's imports go on meanwhile.
-            with ThreadPoolExecutor(1) as background:
-                counting = background.submit(_count, work.terms, model, store.terms)
-                encoder = open_encoder(model, survey.progress, survey.notes.append) if work.vectors else None
-                counting.result()
-            if encoder is None:
-                continue
-            vectors = encoder.encode(list(work.vectors.values()))
+        # The tokenizer loads without the interpreter's lock, so the network loads meanwhile.
+        with survey.meter.stage("load model"), ThreadPoolExecutor(1) as background:
+            counting = background.submit(_count, work.terms, model, store.terms)
+            vectors = _encode(work.vectors, model, survey)
+            counting.result()
         if save and store.manifest is None:
             store.save_manifest(Manifest.of(survey.recipes.chosen))
         with survey.meter.stage("embed"):
@@ -79,9 +75,19 @@ def embed_missing(
                     pieces.add(keys[n], vector)
 
 
+def _encode(texts: dict[str, str], model: Model, survey: Survey) -> Iterable[tuple[int, Vector]]:
+    return (
+        open_encoder(model, survey.progress, survey.notes.append).encode(list(texts.values()))
+        if texts
+        else ()
+    )
+
+
 def _count(texts: dict[str, str], model: Model, terms: Arrays) -> None:
-    for key, text in texts.items():
-        terms[key] = count_terms(model.tokenizer, text)
+    if texts:
+        tokenizer = model.tokenizer
+        for key, text in texts.items():
+            terms[key] = count_terms(tokenizer, text)
 
 
 def _missing(

@@ -1,7 +1,7 @@
 """Turn a site's pages into posts, keeping of each only what the later stages need."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
@@ -17,6 +17,8 @@ from prelims_action.site.frontmatter.document import param
 from prelims_action.site.frontmatter.edit import current_list
 from prelims_action.site.pages import Page, Status, read_pages
 from prelims_action.site.values import Table, as_text, as_texts
+
+TAG_KEYS = ("tags", "categories")
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,7 +120,7 @@ def scan_site(
                 )
                 continue
             keys = keys or keys_of(text or "", recipe)
-            labels = _labels(page.values)
+            labels = labels_of(page.values)
             control = _control(page, labels, settings, scan) | by_page[source.page]
             scan.posts.append(
                 Post(
@@ -152,10 +154,9 @@ def _list_of(page: Page, key: str) -> tuple[list[str] | None, PrelimsError | Non
         return None, error.at(page.source.file)
 
 
-def _labels(values: Table) -> frozenset[str]:
-    return frozenset(
-        label.strip().lower() for key in ("tags", "categories") for label in as_texts(param(values, key))
-    )
+def labels_of(values: Table, keys: Sequence[str] = TAG_KEYS) -> frozenset[str]:
+    labels = (label.strip().lower() for key in keys for label in as_texts(param(values, key)))
+    return frozenset(filter(None, labels))
 
 
 def _control(page: Page, labels: frozenset[str], settings: Settings, scan: Scan) -> Control:

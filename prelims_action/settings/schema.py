@@ -89,6 +89,19 @@ _TAKEN = "aliases|tags|categories|keywords|images|outputs|resources|params|preli
 _KEY = rf"(?i)(?!({_TAKEN})$)[a-z][\w-]*"
 
 
+#: With the model, these decide a text's vector.
+RECIPE_SETTINGS = (
+    "revision",
+    "model_file",
+    "pooling",
+    "prefix",
+    "prompt_name",
+    "task",
+    "max_chars",
+    "precision",
+)
+
+
 @dataclass(frozen=True)
 class Settings:
     """None leaves the choice to the store, and then to the model."""

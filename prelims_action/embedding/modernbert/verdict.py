@@ -1,6 +1,7 @@
 """Decide, once for each cached model, whether our graph may stand in for a publisher's ONNX file."""
 
 import json
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
@@ -27,7 +28,9 @@ _SENTENCES = (
 PROBES = ("Tea", _SENTENCES, _SENTENCES * 16)
 
 
-def checked_layout(folder: Path, recipe: Recipe, architecture: Architecture, probes: list[Ids]) -> Layout:
+def checked_layout(
+    folder: Path, recipe: Recipe, architecture: Architecture, probes: Callable[[], list[Ids]]
+) -> Layout:
     """Where the weights lie, if our graph gives the publisher's result with them."""
     # A verdict is about these weights in this code on this runtime.
     code = [path.read_text("utf-8") for path in sorted(Path(__file__).parent.glob("*.py"))]
@@ -37,9 +40,10 @@ def checked_layout(folder: Path, recipe: Recipe, architecture: Architecture, pro
         verdict = json.loads(file.read_bytes())
     except (OSError, ValueError):
         try:
+            tokens = probes()
             layout = locate_in_onnx(folder, recipe.file, architecture)
             release_freed_memory()
-            _compare(folder, recipe, architecture, layout, probes)
+            _compare(folder, recipe, architecture, layout, tokens)
             verdict = {"layout": {name: asdict(place) for name, place in layout.items()}}
         except UnsupportedError as error:
             verdict = {"refused": str(error)}
