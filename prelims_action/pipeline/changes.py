@@ -54,12 +54,7 @@ def among_posts(diff: Changes, survey: Survey) -> Changes:
 def store_changes(survey: Survey) -> Changes:
     now = {post.source.file: post.fingerprint for post in survey.scan.posts}
     before = {record.file: record.source for record in survey.store.records if record.file}
-    elsewhere = {
-        entry.source.file
-        for entry in survey.scan.entries.values()
-        if entry.status == "unreadable"
-        or (entry.status == "listed" and not survey.scope.includes(entry.source))
-    }
+    elsewhere = {entry.source.file for entry in survey.scan.entries.values() if survey.is_elsewhere(entry)}
     gone = sorted(before.keys() - now.keys() - elsewhere)
     movable = {before[file]: file for file in gone}
     new = sorted(now.keys() - before.keys())

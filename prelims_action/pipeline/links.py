@@ -1,5 +1,6 @@
 """The strings in a list, and the pages that they name."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from pathlib import PurePosixPath
@@ -17,13 +18,20 @@ class Link:
 
 
 class Links:
-    def __init__(self, survey: Survey) -> None:
+    def __init__(self, survey: Survey, renamed: Mapping[str, str] | None = None) -> None:
+        """`renamed` leads from a file's new name to its old one."""
         self._scan, self._scope = survey.scan, survey.scope
         self._by_spelling = {
             (entry.source.language, self.spell(entry.source)): entry for entry in survey.scan.entries.values()
         }
         taxonomies = as_table(survey.config.values, "taxonomies").values() or ("tags", "categories")
         self._sections = set(survey.scope.sections) - set(map(as_text, taxonomies))
+        self._moved: dict[tuple[str, str], Entry] = {}
+        for entry in survey.scan.entries.values() if renamed else ():
+            source = entry.source
+            if renamed and source.file in renamed:
+                old_path = renamed[source.file].removeprefix(source.file.removesuffix(source.path))
+                self._moved[source.language, logical_path(old_path, survey.config)] = entry
         self.describe = cache(self._describe)
 
     def spell(self, source: Source) -> str:
@@ -43,7 +51,17 @@ class Links:
             return link_to(entry.source, entry.title)
         return Link(spelled, None)
 
-    def is_dead(self, spelled: str, language: str) -> bool:
+    def alive(self, entries: list[str], language: str) -> list[str]:
+        """A list that we do not make, with its renamed posts followed and its dead entries dropped."""
+        followed = []
+        for spelled in entries:
+            moved = self._moved.get((language, logical_path(spelled, self._scan.config)))
+            followed.append(
+                self.spell(moved.source) if moved and not self.find(spelled, language) else spelled
+            )
+        return [spelled for spelled in followed if not self._is_dead(spelled, language)]
+
+    def _is_dead(self, spelled: str, language: str) -> bool:
         """Only where we are sure: a person's entry may name a page that a theme or a taxonomy makes."""
         if entry := self.find(spelled, language):
             return entry.status == "unpublished"

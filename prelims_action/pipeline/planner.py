@@ -8,6 +8,7 @@ from prelims_action.errors import PrelimsError
 from prelims_action.files import require_inside
 from prelims_action.pipeline.advice import advise, unused_settings
 from prelims_action.pipeline.changes import Changes
+from prelims_action.pipeline.data_lists import plan_data_file
 from prelims_action.pipeline.held import Held
 from prelims_action.pipeline.links import link_to
 from prelims_action.pipeline.ownership import mark, owner
@@ -17,7 +18,7 @@ from prelims_action.pipeline.scan import Post
 from prelims_action.pipeline.survey import Survey
 from prelims_action.pipeline.texts import method_of
 from prelims_action.site.content import Source
-from prelims_action.site.datafile import Lists, data_file, dump_lists
+from prelims_action.site.datafile import Lists
 from prelims_action.site.frontmatter.document import Document, read_document
 from prelims_action.site.frontmatter.edit import current_list, with_list
 from prelims_action.store.manifest import Manifest
@@ -35,8 +36,11 @@ def make_plan(survey: Survey, diff: Changes | None) -> Plan:
             warnings += pool.warnings
     with survey.meter.stage("plan"):
         planner = _Planner(survey, held, warnings)
+        # A file that is several posts holds one list: its innermost mount's, or the default language's.
         default = survey.config.default_language.name
-        for post, sources in sorted(ranked, key=lambda pair: pair[0].source.language != default):
+        for post, sources in sorted(
+            ranked, key=lambda pair: (len(pair[0].source.path), pair[0].source.language != default)
+        ):
             planner.add(post, [held.links.spell(source) for source in sources])
         return planner.finish()
 
@@ -80,82 +84,65 @@ class _Planner:
             notes=[*survey.notes, *advise(survey)],
             records=kept,
         )
-        self._file = data_file(survey.config)
-        self._old_data = held.data
-        self._data = self._data_to_keep()
+        self._data: Lists = {}
         self._marks: dict[str, tuple[tuple[Mark, ...], Mark | None]] = {}
 
     def add(self, post: Post, entries: list[str]) -> None:
-        source = post.source
-        if self._plan.output == "data":
-            self._data.setdefault(source.language, {})[source.path] = entries
-            self._show(post, self._held.entries(post) or [], entries)
-            self._marks[source.file] = self._history.written(post), None
-        elif source.file not in self._marks:  # a file in several languages holds one list
-            self._marks[source.file] = self._add_to_front_matter(post, entries)
-        record = Record(
-            source.file,
-            source.language,
-            post.fingerprint,
-            method_of(post.recipe),
-            *post.keys,
-            *self._marks[source.file],
-        )
-        self._plan.records.append(record)
-
-    def finish(self) -> Plan:
-        plan, root = self._plan, self._survey.root
-        if self._old_data is None or dump_lists(self._data) != dump_lists(self._old_data):
-            require_inside(self._file, root)
-            plan.data = self._file.relative_to(root).as_posix(), dump_lists(self._data)
-        if self._old_data is None:
-            fix = "It is written afresh; if you run on single sections, run on the others too."
-            plan.warnings.append(
-                PrelimsError("it is damaged or in conflict", fix, file=str(self._file.relative_to(root)))
-            )
-        plan.lists.sort(key=lambda related: (related.file, related.language))
-        return plan
-
-    def _add_to_front_matter(self, post: Post, entries: list[str]) -> tuple[tuple[Mark, ...], Mark | None]:
-        """Returns what the post's record is to say of its list until an edit is made."""
-        plan, current, ours = self._plan, post.current, self._history.written(post)
+        plan, source, current = self._plan, post.source, post.current
+        ours = self._history.written(source.file, current)
         whose = owner(current, ours)
         if whose == "person":
-            entries = [
-                entry for entry in current or () if not self.links.is_dead(entry, post.source.language)
-            ]
-            plan.edited_by_hand.append(post.source.file)
-        try:
-            if post.foreign:
-                raise post.foreign
-            if entries != (current or []):
-                edit = Edit(post.source.file, current, entries)
-                edited_document(self._survey.root, edit, plan.key)
-                plan.edits.append(edit)
+            entries = self.links.alive(current or [], source.language)
+            plan.edited_by_hand.append(source.file)
+        if plan.output == "data":
+            self._data.setdefault(source.language, {})[source.path] = entries
+            self._show(source, post.title, self._held.entries(post) or [], entries)
+            self._marks[source.file] = ours, mark(current or ()) if whose == "person" else None
+        elif source.file not in self._marks:
+            entries = self._edit(source, post.title, current, entries, post.foreign)
             plan.taken_over += whose == "nobody"
-        except PrelimsError as error:
-            plan.warnings.append(error.at(post.source.file))
-            entries = current or []
-        self._show(post, current or [], entries)
-        return (ours, mark(entries)) if whose == "person" else ((mark(current or ()),), None)
+            self._marks[source.file] = (
+                (ours, mark(entries)) if whose == "person" else ((mark(current or ()),), None)
+            )
+        facts = (source.file, source.language, post.fingerprint, method_of(post.recipe), *post.keys)
+        plan.records.append(Record(*facts, plan.key.lower(), *self._marks[source.file]))
 
-    def _show(self, post: Post, before: list[str], after: list[str]) -> None:
-        source = post.source
+    def finish(self) -> Plan:
+        plan = self._plan
+        if plan.output != "data":
+            for entry in {entry.source.file: entry for entry in self._history.abandoned()}.values():
+                self._edit(entry.source, entry.title, entry.current, [], None)
+        plan_data_file(plan, self._survey, self._held, self._data)
+        plan.lists.sort(key=lambda related: (related.file, related.language))
+        plan.edited_by_hand = sorted(set(plan.edited_by_hand))
+        return plan
+
+    def _edit(
+        self,
+        source: Source,
+        title: str,
+        current: list[str] | None,
+        entries: list[str],
+        foreign: PrelimsError | None,
+    ) -> list[str]:
+        """Plan the edit if it can be made. Returns the list that the file will hold."""
+        try:
+            if foreign:
+                raise foreign
+            if entries != (current or []):
+                edit = Edit(source.file, current, entries)
+                edited_document(self._survey.root, edit, self._plan.key)
+                self._plan.edits.append(edit)
+        except PrelimsError as error:
+            self._plan.warnings.append(error.at(source.file))
+            entries = current or []
+        self._show(source, title, current or [], entries)
+        return entries
+
+    def _show(self, source: Source, title: str, before: list[str], after: list[str]) -> None:
         old, new = (
             [self.links.describe(entry, source.language) for entry in side] for side in (before, after)
         )
         self._plan.lists.append(
-            Related(source.file, source.language, link_to(source, post.title), old, new, before != after)
+            Related(source.file, source.language, link_to(source, title), old, new, before != after)
         )
-
-    def _data_to_keep(self) -> Lists:
-        """Other sections' lists, less whatever is no longer published."""
-        kept: Lists = {}
-        for language, posts in (self._old_data or {}).items():
-            for path, entries in posts.items():
-                entry = self._survey.scan.find(path, language)
-                if entry and entry.status == "listed" and not self._survey.scope.includes(entry.source):
-                    kept.setdefault(language, {})[path] = [
-                        e for e in entries if not self.links.is_dead(e, language)
-                    ]
-        return kept

@@ -33,7 +33,7 @@ class Pool:
         self._languages = defaultdict(set)
         if survey.output == "front-matter":
             for entry in survey.scan.entries.values():
-                self._languages[entry.source.file].add(entry.source.language)
+                self._languages[entry.source.file, entry.source.page].add(entry.source.language)
         self.pins = [self._pins(post) for post in posts]
 
     def lists(self, incumbents: Callable[[Post], list[str]]) -> Iterator[tuple[Post, list[Source]]]:
@@ -78,7 +78,7 @@ class Pool:
                 for n, own in enumerate(pages):
                     mask[n, [self._columns[page] for page in own if page in self._columns]] = True
                 yield rule, mask
-        needs = [frozenset(self._languages[post.source.file]) for post in posts]
+        needs = [frozenset(self._languages[post.source.file, post.source.page]) for post in posts]
         if any(len(languages) > 1 for languages in needs):
             absent = {
                 need: [not self._listed(p.source.page, need) for p in self.posts] for need in set(needs)
@@ -97,7 +97,9 @@ class Pool:
         fix = "Name a post by its path in the content folder, such as /posts/tea.md."
         for n, path in enumerate(post.control.pin, 1):
             entry = self._scan.find(path, post.source.language)
-            languages = frozenset({post.source.language, *self._languages[post.source.file]})
+            languages = frozenset(
+                {post.source.language, *self._languages[post.source.file, post.source.page]}
+            )
             if not entry or not self._listed(entry.source.page, languages):
                 # By its number, since its name may be a draft's.
                 cause = f"its pin number {n} names no published post in its language"

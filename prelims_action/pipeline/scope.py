@@ -1,5 +1,6 @@
 """Which pages a run takes as posts, and which of them may recommend each other."""
 
+import re
 from functools import cache
 
 from prelims_action.errors import PrelimsError, suggest
@@ -22,7 +23,7 @@ class Scope:
             group = (
                 self.sections
                 if spelled == "*"
-                else list(map(self._known, spelled.replace(",", "+").split("+")))
+                else list(map(self._known, re.split(r",|\+(?=[^+,])", spelled)))
             )
             group = sorted({*group, *(other for name in group for other in self._groups.get(name, ()))})
             self._groups |= dict.fromkeys(group, group)
@@ -53,7 +54,8 @@ class Scope:
         return usual or len(partners) > 1 or section in self._folders
 
     def _settings_of(self, group: str) -> Settings:
-        return self._settings.for_sections(self.sections if group == "*" else group.split("+"))
+        joined = {"+".join(sections): sections for sections in self._groups.values()}
+        return self._settings.for_sections(self.sections if group == "*" else joined.get(group, [group]))
 
     def _known(self, spelled: str) -> str:
         name = spelled.strip().lower().replace(" ", "-").removeprefix("content/").strip("/") or TOP_LEVEL

@@ -10,7 +10,7 @@ from prelims_action.embedding.recipe import Recipe
 from prelims_action.errors import PrelimsError
 from prelims_action.pipeline.meter import Meter
 from prelims_action.pipeline.recipes import Recipes
-from prelims_action.pipeline.scan import scan_site
+from prelims_action.pipeline.scan import Entry, scan_site
 from prelims_action.pipeline.scope import Scope
 from prelims_action.pipeline.texts import Keys, method_of
 from prelims_action.progress import Progress, silent
@@ -70,6 +70,12 @@ class Survey:
             keys
             if has_vector and (keys.terms in self.store.terms or not needs_terms(settings.ranking))
             else None
+        )
+
+    def is_elsewhere(self, entry: Entry) -> bool:
+        """It may still be a post, of which this run can say nothing."""
+        return entry.status == "unreadable" or (
+            entry.status == "listed" and not self.scope.includes(entry.source)
         )
 
     def require_posts(self) -> None:

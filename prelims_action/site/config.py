@@ -22,6 +22,27 @@ from prelims_action.site.values import (
 )
 
 _SYNTAXES: dict[str, Syntax] = {".toml": "toml", ".yaml": "yaml", ".yml": "yaml", ".json": "json"}
+# What Go's regular expressions spell differently from Python's.
+_GO_SYNTAX = {r"\z": r"\Z"} | {
+    f"[:{name}:]": characters
+    for name, characters in {
+        "alnum": "0-9A-Za-z",
+        "alpha": "A-Za-z",
+        "ascii": r"\x00-\x7f",
+        "blank": r" \t",
+        "cntrl": r"\x00-\x1f\x7f",
+        "digit": "0-9",
+        "graph": "!-~",
+        "lower": "a-z",
+        "print": " -~",
+        "punct": r"!-/:-@\[-`{-~",
+        "space": r" \t-\r",
+        "upper": "A-Z",
+        "word": "0-9A-Za-z_",
+        "xdigit": "0-9A-Fa-f",
+    }.items()
+}
+_GO_ONLY = re.compile("|".join(map(re.escape, _GO_SYNTAX)))
 _ROOT_NAMES = ("hugo", "config")
 
 
@@ -167,8 +188,10 @@ def _zone(name: Any) -> tzinfo:
 
 def _ignored(values: Table) -> list[re.Pattern[str]]:
     try:
-        # Go writes the end of the text as \z.
-        return [re.compile(pattern.replace(r"\z", r"\Z")) for pattern in as_texts(values.get("ignorefiles"))]
+        return [
+            re.compile(_GO_ONLY.sub(lambda match: _GO_SYNTAX[match[0]], pattern))
+            for pattern in as_texts(values.get("ignorefiles"))
+        ]
     except re.error as error:
         cause = f"we cannot read the pattern {error.pattern!r} in Hugo's ignoreFiles ({error.msg})"
         raise PrelimsError(cause, "Write it as a plain regular expression.") from error

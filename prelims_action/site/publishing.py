@@ -28,6 +28,8 @@ def with_cascades(values: Table, source: Source, above: Iterable[Table]) -> Tabl
             for key, value in rule.items():
                 if key == "params":
                     inherited = {name: item for name, item in as_table(value).items() if name not in merged}
+                    # Unlike a page's own `params`, a cascade's do decide whether it is published.
+                    merged |= {name: inherited[name] for name in _DECIDING_KEYS & inherited.keys()}
                     merged[key] = Table(inherited | as_table(merged, key))
                 else:
                     merged.setdefault(key, value)

@@ -3,7 +3,7 @@
 import base64
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
@@ -32,27 +32,22 @@ class Record:
     method: str = ""  # a hash of how its keys were made from that source
     vector: str = ""  # its key among the vectors
     terms: str = ""  # and among the terms
+    key: str = ""  # the front-matter key that holds its list
     ours: tuple[Mark, ...] = ()  # the list that we wrote; two, while it is being replaced
     theirs: Mark | None = None  # the list as a person has edited it
 
     def dump(self) -> bytes:
-        values = (
-            self.file,
-            self.language,
-            self.source,
-            self.method,
-            self.vector,
-            self.terms,
-            self.ours,
-            self.theirs,
-        )
+        values = [getattr(self, name) for name in _FIELDS]
         return json.dumps(values, ensure_ascii=False, separators=(",", ":")).encode()
 
     @classmethod
     def load(cls, line: bytes) -> "Record":
-        file, language, source, method, vector, terms, ours, theirs = json.loads(line)
+        file, language, source, method, vector, terms, key, ours, theirs = json.loads(line)
         edited = None if theirs is None else tuple(theirs)
-        return cls(file, language, source, method, vector, terms, tuple(map(tuple, ours)), edited)
+        return cls(file, language, source, method, vector, terms, key, tuple(map(tuple, ours)), edited)
+
+
+_FIELDS = [field.name for field in fields(Record)]
 
 
 class Arrays:

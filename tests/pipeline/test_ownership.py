@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from prelims_action.pipeline.ownership import mark, owner
@@ -45,8 +47,7 @@ def test_an_emptied_list_stays_empty(edited):
 def test_an_edited_list_follows_its_post(edited, rewritten):
     if rewritten:
         edited.run()
-    edited.write("content/posts/moved.md", edited.read("content/posts/bread-0.md") + "More" * rewritten)
-    (edited.root / "content/posts/bread-0.md").unlink()
+    rename(edited, "posts/bread-0", "posts/moved", "More" * rewritten)
     edited.run()
     assert edited.related("posts/moved") == MINE
 
@@ -95,3 +96,57 @@ def test_two_branches_merge_and_the_next_run_is_right(blog, markers, side):
     assert (plan.embedded, plan.edited_by_hand, plan.warnings, plan.taken_over) == (0, [], [], 0)
     assert b"<<<<<<<" not in b"".join(blog.snapshot().values())
     assert blog.run().changed == []
+
+
+def rename(blog, old, new, more=""):
+    blog.write(f"content/{new}.md", blog.read(f"content/{old}.md") + more)
+    (blog.root / f"content/{old}.md").unlink()
+
+
+def test_an_edited_list_follows_a_post_that_it_names(edited):
+    rename(edited, "posts/bike-1", "posts/cycle")
+    edited.run()
+    assert edited.related("posts/bread-0") == [MINE[0], "/posts/cycle.md", *MINE[2:]]
+
+
+def test_an_edited_list_survives_a_rename_during_a_run_on_another_section(edited):
+    edited.post("notes/a").run()
+    rename(edited, "posts/bread-0", "posts/moved")
+    edited.run(sections=["notes"])
+    edited.run()
+    assert edited.related("posts/moved") == MINE
+
+
+def test_an_edited_list_may_be_edited_again_as_a_draft(edited):
+    edited.post("posts/bread-0", "draft: true\nrecommendations: [/about]").run()
+    edited.post("posts/bread-0", "recommendations: [/posts/bike-2.md]").run()
+    assert edited.related("posts/bread-0") == ["/posts/bike-2.md"]
+
+
+def test_a_list_a_body_and_a_name_may_change_at_once(blog):
+    blog.fill().run()
+    mine = [*blog.related("posts/bread-0"), "/posts/bike-0.md"]
+    set_list(blog, "posts/bread-0", mine)
+    rename(blog, "posts/bread-0", "posts/moved", "More")
+    blog.run()
+    assert blog.related("posts/moved") == mine
+
+
+def test_another_key_and_back_changes_no_lists_owner(edited):
+    edited.run()
+    edited.run(key="related", top_k=2)
+    edited.run(key="related", top_k=2)
+    assert edited.run().edited_by_hand == ["content/posts/bread-0.md"]
+
+
+def test_an_edited_list_is_carried_into_the_data_file(edited):
+    edited.run(output="data")
+    assert json.loads(edited.read("data/prelims/related.json"))["en"]["/posts/bread-0.md"] == MINE
+
+
+def test_a_page_that_stops_being_a_post_loses_our_list_and_keeps_a_persons(edited):
+    plan = edited.run(ignore=["bread-0", "bike-0"])
+    assert (edited.related("posts/bike-0"), edited.related("posts/bread-0")) == ([], MINE)
+    assert "content/posts/bike-0.md" in [related.file for related in plan.changed]
+    edited.run()
+    assert (len(edited.related("posts/bike-0")), edited.related("posts/bread-0")) == (3, MINE)

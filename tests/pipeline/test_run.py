@@ -230,3 +230,16 @@ def test_a_dry_run_writes_nothing(blog):
     before = blog.fill(1).snapshot()
     assert len(blog.run(dry_run=True).changed) == 3
     assert blog.snapshot() == before
+
+
+@pytest.mark.parametrize("main", ['mainSections = ["posts"]', ""])
+def test_a_language_folder_inside_another_gets_its_own_lists(blog, main):
+    blog.write("hugo.toml", f'{main}\n[languages.en]\n[languages.fr]\ncontentDir = "content/fr"')
+    blog.fill(1).fill(1, "fr/posts").run()
+    assert sorted(blog.related("fr/posts/bike-0")) == ["/posts/bread-0.md", "/posts/garden-0.md"]
+
+
+def test_a_plus_may_stand_in_a_sections_name(blog):
+    blog.fill(1, "c++").post("c/a").configure('[section."c++"]\ntop_k = 1').run()
+    assert len(blog.related("c++/bike-0")) == 1
+    assert blog.run(join=["c+++c"]).pools == {("en", "c+c++"): 4}

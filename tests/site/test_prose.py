@@ -39,6 +39,11 @@ def words(body, **options):
         ),
         ('[Tea]({{< ref "tea.md" >}}) {{< youtube id >}}{{</* shown a="b" */>}}time', "Tea time"),
         ("{{< chart id >}} Prose {{< chart >}}code{{< /chart >}}", "Prose"),
+        (
+            "{{< tabs >}}\n  {{< tab >}}\n    One\n\n    Two\n  {{< /tab >}}\n{{< /tabs >}}\n\n    code",
+            "One Two",
+        ),
+        ("Open {{</* highlight */>}} then close {{</* /highlight */>}}", "Open then close"),
         ("![only](a.png)", ""),
     ],
     ids=lambda value: value[:24],

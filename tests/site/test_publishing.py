@@ -148,6 +148,21 @@ SITES = {
         {SECTION: "cascade: {draft: true}", "post/in/_index": "cascade: {draft: false}", "post/in/a": ""},
         ["post/in/a"],
     ),
+    "cascade params": (
+        "",
+        {SECTION: "cascade: {params: {draft: true}}", "post/a": "", "post/b": "draft: false"},
+        ["post/b"],
+    ),
+    "cascade params in config": (
+        "[cascade.params]\nexpiryDate = 2020-01-01\n[cascade.target]\nkind = 'page'",
+        {"post/a": ""},
+        [],
+    ),
+    "ignoreFiles in Go's syntax": (
+        r"ignoreFiles = ['n[[:digit:]]\.md\z']",
+        {"post/n1": "", "post/nx": ""},
+        ["post/nx"],
+    ),
     "cascade build": ("", {SECTION: "cascade: {build: {render: never}}", "post/a": ""}, []),
     "cascade date": ("", {SECTION: "cascade: {date: 2030-01-01}", "post/a": ""}, []),
     "cascade targets": (
