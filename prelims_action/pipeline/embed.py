@@ -73,6 +73,7 @@ def embed_missing(
                     store.vectors.save_one(keys[n])
                 if pieces:
                     pieces.add(keys[n], vector)
+        model.close_tokenizer()  # ranking a large site needs the room
 
 
 def _encode(texts: dict[str, str], model: Model, survey: Survey) -> Iterable[tuple[int, Vector]]:

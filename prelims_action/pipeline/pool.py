@@ -53,7 +53,8 @@ class Pool:
 
     def _held(self, row: int, pages: list[str]) -> list[int]:
         pinned = [source.page for source in self.pins[row]]
-        return [self._columns.get(page, -1) for page in pages if page not in pinned]
+        # Each entry that is gone gets a number of its own below zero, and so keeps its place open.
+        return [self._columns.get(page, -n) for n, page in enumerate(pages, 1) if page not in pinned]
 
     def bars(self, rows: Rows) -> Iterator[tuple[str, Mask]]:
         """Each rule in force, with the candidates that it keeps from these rows' lists."""

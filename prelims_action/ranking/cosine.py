@@ -1,5 +1,7 @@
 """The plain nearest neighbours."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -26,6 +28,8 @@ class Cosine:
     def parts(self, rows: Rows) -> dict[str, Scores]:
         return {}
 
-    def candidates(self, rows: Rows, barred: Mask | None, k: int) -> tuple[Rows, Scores]:
+    def candidates(
+        self, rows: Rows, barred: Mask | None, k: int, held: Sequence[Sequence[int]]
+    ) -> tuple[Rows, Scores]:
         scores = bar(self.scores(rows), rows, barred)
         return np.broadcast_to(np.arange(scores.shape[1]), scores.shape), scores

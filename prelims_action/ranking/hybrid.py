@@ -1,5 +1,6 @@
 """Meaning and shared words together, corrected for hubs. docs/ranking.md gives the method and its reasons."""
 
+import zlib
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -35,7 +36,9 @@ class Hybrid:
         centred = np.zeros((count, 0), np.float32) if vectors is None else vectors.astype(np.float32)
         centred -= centred.mean(axis=0, dtype=np.float64)
         centred /= np.linalg.norm(centred, axis=1, keepdims=True).clip(1e-6)
-        sample = np.linspace(0, count - 1, len(next(blocks(count)))).round().astype(np.intp)
+        # Drawn by content, so that a new post leaves the sample, and with it every score, much as it was.
+        lots = [zlib.crc32(own.tobytes()) for own in terms]
+        sample = np.sort(np.argsort(lots, kind="stable")[: len(next(blocks(count)))])
         self._sampled = sample, self.words.cosines(sample)
         others = sample[:, None] != np.arange(count)
         share = 1 if vectors is None else 0.5
@@ -61,11 +64,15 @@ class Hybrid:
     def relatedness(self, rows: Rows) -> Scores:
         return self._cosine.scores(rows) if self._cosine else self._word_cosines(rows)
 
-    def candidates(self, rows: Rows, barred: Mask | None, k: int) -> tuple[Rows, Scores]:
+    def candidates(
+        self, rows: Rows, barred: Mask | None, k: int, held: Sequence[Sequence[int]]
+    ) -> tuple[Rows, Scores]:
         if barred is None and 2 * k <= self._width:
             columns, fused = self._columns[rows], self._fused[rows]
         else:
             columns, fused = self._near(rows, barred, max(self._width, 2 * k))
+        if not self._exact and any(held):
+            columns, fused = self._with_held(rows, barred, columns, fused, held)
         # Rounded, because equal posts must tie in whatever order a machine sums.
         return columns, (fused - self._hubs[rows, None] - self._hubs[columns]).round(3)
 
@@ -78,12 +85,32 @@ class Hybrid:
             self.words.add_rarest(scores, rows, self._word_scale, self._rarest)
         columns = highest(bar(scores, rows, barred), width)
         fused = np.take_along_axis(scores, columns, axis=1)
-        if not self._exact:
-            meaning = np.vecdot(self._meaning[rows, None], self._meaning[columns])
-            fused = np.where(
-                fused > -np.inf, meaning + self.words.pairs(rows, columns) * self._word_scale, fused
+        return columns, fused if self._exact else np.where(fused > -np.inf, self._pairs(rows, columns), fused)
+
+    def _with_held(
+        self, rows: Rows, barred: Mask | None, columns: Rows, fused: Scores, held: Sequence[Sequence[int]]
+    ) -> tuple[Rows, Scores]:
+        """A shortlist is rough, and an entry must not lose its place just for slipping off it."""
+        width = max(map(len, held))
+        extra = np.array([[*own, *[-1] * (width - len(own))] for own in held])
+        unwanted = (
+            (extra < 0) | (extra == rows[:, None]) | (extra[:, :, None] == columns[:, None]).any(axis=2)
+        )
+        extra = extra.clip(-1)
+        if barred is not None:
+            unwanted |= np.take_along_axis(
+                np.broadcast_to(barred, (len(rows), len(self._hubs))), extra, axis=1
             )
-        return columns, fused
+        scores = np.full(extra.shape, -np.inf, fused.dtype)
+        some = np.flatnonzero(~unwanted.all(axis=1))
+        scores[some] = np.where(unwanted[some], -np.inf, self._pairs(rows[some], extra[some]))
+        columns, fused = np.hstack([columns, extra]), np.hstack([fused, scores])
+        order = np.argsort(columns, axis=1, kind="stable")
+        return np.take_along_axis(columns, order, axis=1), np.take_along_axis(fused, order, axis=1)
+
+    def _pairs(self, rows: Rows, columns: Rows) -> Scores:
+        meaning: Scores = np.vecdot(self._meaning[rows, None], self._meaning[columns])
+        return meaning + self.words.pairs(rows, columns) * self._word_scale
 
     def _word_cosines(self, rows: Rows) -> Scores:
         """Most pools are one block, which the sample then is."""

@@ -38,10 +38,9 @@ def choose(
 ) -> list[list[int]]:
     """Each row's list of k. An entry that it `held` stays in its place until a clearly better one comes."""
     sizes = [k] * len(rows) if isinstance(k, int) else k
-    columns, scores = ranking.candidates(rows, barred, max(sizes))
-    if ranking.margin is None:
-        held = None
-    for n, entries in enumerate(held or ()):
+    held = () if held is None or ranking.margin is None else [list(dict.fromkeys(own)) for own in held]
+    columns, scores = ranking.candidates(rows, barred, max(sizes), held)
+    for n, entries in enumerate(held):
         for entry in entries:
             scores[n, columns[n] == entry] += ranking.margin
     lists = [columns[n, picks[: sizes[n]]].tolist() for n, picks in enumerate(best(scores, max(sizes)))]
@@ -51,5 +50,5 @@ def choose(
 def _in_place(chosen: list[int], held: Sequence[int]) -> list[int]:
     """Newcomers take the places of those who left, and then the end."""
     newcomers = iter([entry for entry in chosen if entry not in held])
-    placed = [entry if entry in chosen else next(newcomers, None) for entry in dict.fromkeys(held)]
+    placed = [entry if entry in chosen else next(newcomers, None) for entry in held]
     return [entry for entry in (*placed, *newcomers) if entry is not None]

@@ -1,6 +1,6 @@
 """What every ranking offers. Scores come a block of rows at a time, never N × N at once."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Protocol
 
 import numpy as np
@@ -27,8 +27,10 @@ class Ranking(Protocol):
     def relatedness(self, rows: Rows) -> Scores:
         """A plain cosine, for `min_score`: unlike a score, it hardly depends on the rest of the pool."""
 
-    def candidates(self, rows: Rows, barred: Mask | None, k: int) -> tuple[Rows, Scores]:
-        """For each row, rising columns that hold its best k, and their scores. -inf is no candidate."""
+    def candidates(
+        self, rows: Rows, barred: Mask | None, k: int, held: Sequence[Sequence[int]]
+    ) -> tuple[Rows, Scores]:
+        """For each row, rising columns with its best k and those it `held`, and scores. -inf is none."""
 
 
 def blocks(count: int) -> Iterator[Rows]:

@@ -123,3 +123,25 @@ def test_a_held_entry_does_not_outlive_its_post_or_a_bar():
 def test_highest_finds_what_a_full_sort_finds(width, count):
     values = np.random.default_rng(width).normal(size=(3, width))
     assert (highest(values, count) == np.sort(np.argsort(-values)[:, :count])).all()
+
+
+def test_in_a_large_pool_a_new_post_moves_few_lists(monkeypatch):
+    monkeypatch.setattr(scores, "_BLOCK_CELLS", 9000)
+    monkeypatch.setattr(hybrid, "EXACT_UP_TO", 0)
+    monkeypatch.setattr(hybrid, "_SHORTLIST", 6)
+    vectors, terms = pool(301)
+    before = lists(make_ranking("hybrid", vectors[1:], terms[1:]), 300, 3)
+    held = [[], *([n + 1 for n in own] for own in before)]
+    after = lists(make_ranking("hybrid", vectors, terms), 301, 3, held)
+    assert {row for row in range(301) if after[row] != held[row]} <= set(range(5))
+
+
+def test_an_entry_is_scored_though_it_slips_off_the_shortlist(monkeypatch):
+    monkeypatch.setattr(hybrid, "EXACT_UP_TO", 0)
+    ranking, rows = make_ranking("hybrid", *pool(300)), np.array([0])
+    exact = ranking.scores(rows)[0]
+    far = int(exact.argmin())
+    columns, found = ranking.candidates(rows, None, 3, [[far, -1]])
+    assert found[columns == far] == pytest.approx(exact[far], abs=0.002)
+    columns, found = ranking.candidates(rows, np.arange(300) == far, 3, [[far]])
+    assert found[columns == far] == -np.inf
