@@ -1,14 +1,11 @@
 """A recipe's files and tokenizer, each fetched when it is first needed."""
 
 import threading
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
 from prelims_action.embedding.recipe import PRESETS, SPARE_TOKENIZER, Recipe
-from prelims_action.embedding.sources import damaged, open_source
+from prelims_action.embedding.sources import open_source
 from prelims_action.embedding.tokenizer import Ids, Tokenizer
-from prelims_action.errors import PrelimsError
 from prelims_action.memory import release_freed_memory
 from prelims_action.progress import Progress
 
@@ -40,8 +37,7 @@ class Model:
         with self._loading:
             if self._tokenizer is None:
                 file = (self.source if self.has_tokenizer else self._spare).fetch("tokenizer.json")
-                with reading(file):
-                    self._tokenizer = Tokenizer(file)
+                self._tokenizer = Tokenizer(file)
             return self._tokenizer
 
     def ids(self, text: str) -> Ids:
@@ -51,13 +47,3 @@ class Model:
         with self._loading:
             self._tokenizer = None
         release_freed_memory()
-
-
-@contextmanager
-def reading(file: Path) -> Iterator[None]:
-    try:
-        yield
-    except PrelimsError:
-        raise
-    except Exception as error:  # protobuf, ONNX Runtime and tokenizers share no other base
-        raise damaged(file, error) from error

@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from prelims_action.embedding.encoder import FastRefusedError, Vector, embedding_label, unit
-from prelims_action.embedding.model import Model, reading
+from prelims_action.embedding.model import Model
 from prelims_action.embedding.modernbert.architecture import Architecture, UnsupportedError
 from prelims_action.embedding.modernbert.network import TunedNetwork
 from prelims_action.embedding.modernbert.verdict import PROBES, checked_layout
 from prelims_action.embedding.modernbert.weights import Weights, locate_in_safetensors
 from prelims_action.embedding.publisher import PublisherNetwork
 from prelims_action.embedding.runtime import usable_cpus
-from prelims_action.embedding.sources import read_json
+from prelims_action.embedding.sources import read_json, reading
 from prelims_action.embedding.tokenizer import Ids
 from prelims_action.errors import PrelimsError, first_line
 from prelims_action.memory import release_freed_memory

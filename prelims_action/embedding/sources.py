@@ -48,6 +48,16 @@ def damaged(path: Path, error: Exception) -> PrelimsError:
     )
 
 
+@contextmanager
+def reading(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except PrelimsError:
+        raise
+    except Exception as error:  # protobuf, ONNX Runtime and tokenizers share no other base
+        raise damaged(file, error) from error
+
+
 def companions(file: str, names: list[str]) -> list[str]:
     """The files that hold an ONNX file's weights, as exporters name them."""
     return [name for name in names if name.startswith((f"{file}_data", f"{file}.data"))]

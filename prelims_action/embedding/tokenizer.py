@@ -1,38 +1,82 @@
 """Text to token ids."""
 
+import threading
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from prelims_action.embedding.sources import reading
+from prelims_action.embedding.vocabulary import Part, open_vocabulary
+from prelims_action.memory import release_freed_memory
+
 Ids = NDArray[np.int32]
+
+# Loading a part for each text is the quicker way for about this many characters, with a charge for each text.
+_PARTS_BUDGET = 300_000
+_PART_CHARGE = 10_000
 
 
 class Tokenizer:
-    def __init__(self, file: Path) -> None:
-        import tokenizers
+    """A multilingual vocabulary takes a second to load, so the first few texts each get a part of it."""
 
-        loaded: Any = tokenizers.Tokenizer.from_file(str(file))
-        if hasattr(loaded, "compile"):
-            loaded.padding = loaded.truncation = None
-            loaded = loaded.compile()
-        else:  # before 1.0, which transformers still asks for
-            loaded.no_padding()
-            loaded.no_truncation()
-        self._encode, self._decode = loaded.encode, loaded.decode
-        # The special tokens around a text, found by looking for a plain word among them.
-        word, wrapped = self.plain("a").tolist(), self._encode("a").ids
-        start = next(n for n in range(len(wrapped)) if wrapped[n : n + len(word)] == word)
-        self._before, self._after = wrapped[:start], wrapped[start + len(word) :]
+    def __init__(self, file: Path) -> None:
+        self._file, self._loaded, self._loading, self._budget = file, None, threading.Lock(), _PARTS_BUDGET
+        with reading(file):
+            self._vocabulary = open_vocabulary(file)
+            release_freed_memory()
+            if self._vocabulary:
+                self._unmerged = _Partial(self._vocabulary.unmerged())
+            # The special tokens around a text, found by looking for plain words among them.
+            some = self._unmerged.loaded if self._vocabulary else self._whole()
+            words, wrapped = (some.encode("a b c", add_special_tokens=wrap).ids for wrap in (False, True))
+            start = next(n for n in range(len(wrapped)) if wrapped[n : n + len(words)] == words)
+        self._before, self._after = wrapped[:start], wrapped[start + len(words) :]
 
     def plain(self, text: str) -> Ids:
-        return np.array(self._encode(text, add_special_tokens=False).ids, np.int32)
+        self._budget -= len(text) + _PART_CHARGE
+        if self._vocabulary and self._budget > 0:
+            return _Partial(self._vocabulary.for_text(self._unmerged.plain(text))).plain(text)
+        return _plain(self._whole(), text)
 
     def spell(self, token: int) -> str:
-        return str(self._decode([token]))
+        return str(self._whole().decode([token]))
 
     def for_model(self, text: str, max_tokens: int) -> Ids:
         """With the model's special tokens, cut at its limit, and not padded."""
         room = max_tokens - len(self._before) - len(self._after)
         return np.array([*self._before, *self.plain(text)[:room].tolist(), *self._after], np.int32)
+
+    def _whole(self) -> Any:
+        with self._loading:
+            if self._loaded is None:
+                with reading(self._file):
+                    self._loaded = _load(self._file)
+            return self._loaded
+
+
+class _Partial:
+    def __init__(self, part: Part) -> None:
+        self.loaded, self._ids = _load(part.definition), part.ids
+
+    def plain(self, text: str) -> Ids:
+        return self._ids[_plain(self.loaded, text)]
+
+
+def _plain(loaded: Any, text: str) -> Ids:
+    return np.array(loaded.encode(text, add_special_tokens=False).ids, np.int32)
+
+
+def _load(definition: Path | str) -> Any:
+    from tokenizers import Tokenizer as Library
+
+    loaded: Any = (
+        Library.from_str(definition) if isinstance(definition, str) else Library.from_file(str(definition))
+    )
+    if hasattr(loaded, "compile"):
+        loaded.padding = loaded.truncation = None
+        return loaded.compile()
+    loaded.no_padding()  # before 1.0, which transformers still asks for
+    loaded.no_truncation()
+    return loaded

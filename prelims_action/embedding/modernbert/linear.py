@@ -6,7 +6,6 @@ from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
-from onnx import numpy_helper
 
 from prelims_action.embedding import runtime
 from prelims_action.embedding.modernbert.nodes import Nodes
@@ -38,7 +37,7 @@ def int8(nodes: Nodes, states: str, width: int) -> Callable[[Matrix], str]:
         "Max", nodes.add("Div", largest, nodes.constant(np.float32(127))), nodes.constant(np.float32(1e-20))
     )
     middle = np.array([128], np.uint8)
-    middles = nodes.add("ConstantOfShape", nodes.add("Shape", steps), value=numpy_helper.from_array(middle))
+    middles = nodes.add("ConstantOfShape", nodes.add("Shape", steps), value=middle)
     levels = nodes.add(
         "Unsqueeze", nodes.add("QuantizeLinear", turned, steps, middles, axis=0), nodes.constant([0])
     )

@@ -2,22 +2,21 @@
 
 import json
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
 
 from prelims_action.embedding import runtime
+from prelims_action.embedding.derived import remembered
 from prelims_action.embedding.modernbert.architecture import Architecture, UnsupportedError
 from prelims_action.embedding.modernbert.network import TunedNetwork
-from prelims_action.embedding.modernbert.onnx_weights import locate_in_onnx
 from prelims_action.embedding.modernbert.weights import Layout, Place, Weights
 from prelims_action.embedding.publisher import PublisherNetwork
 from prelims_action.embedding.recipe import Recipe
 from prelims_action.embedding.tokenizer import Ids
 from prelims_action.errors import first_line
-from prelims_action.files import cache_folder, digest, replace_file
+from prelims_action.files import digest
 from prelims_action.memory import release_freed_memory
 
 _LOWEST_COSINE = 0.99999
@@ -35,23 +34,26 @@ def checked_layout(
     # A verdict is about these weights in this code on this runtime.
     code = [path.read_text("utf-8") for path in sorted(Path(__file__).parent.glob("*.py"))]
     name = digest(recipe.revision, recipe.file, recipe.pooling, runtime.VERSION, *code)
-    file = cache_folder() / "verdicts" / f"{name}.json"
-    try:
-        verdict = json.loads(file.read_bytes())
-    except (OSError, ValueError):
-        try:
-            tokens = probes()
-            layout = locate_in_onnx(folder, recipe.file, architecture)
-            release_freed_memory()
-            _compare(folder, recipe, architecture, layout, tokens)
-            verdict = {"layout": {name: asdict(place) for name, place in layout.items()}}
-        except UnsupportedError as error:
-            verdict = {"refused": str(error)}
-        with suppress(OSError):  # without a cache, the check is made on each run
-            replace_file(file, json.dumps(verdict).encode())
+    verdict = json.loads(
+        remembered(
+            f"{name}.verdict", lambda: json.dumps(_judge(folder, recipe, architecture, probes())).encode()
+        )
+    )
     if "refused" in verdict:
         raise UnsupportedError(verdict["refused"])
     return {name: Place(**place) for name, place in verdict["layout"].items()}
+
+
+def _judge(folder: Path, recipe: Recipe, architecture: Architecture, probes: list[Ids]) -> dict[str, object]:
+    from prelims_action.embedding.modernbert.onnx_weights import locate_in_onnx  # onnx is slow to import
+
+    try:
+        layout = locate_in_onnx(folder, recipe.file, architecture)
+        release_freed_memory()
+        _compare(folder, recipe, architecture, layout, probes)
+    except UnsupportedError as error:
+        return {"refused": str(error)}
+    return {"layout": {name: asdict(place) for name, place in layout.items()}}
 
 
 def _compare(

@@ -7,10 +7,11 @@ import onnx
 
 from prelims_action.embedding.encoder import unit
 from prelims_action.embedding.inspection import inspect_onnx
-from prelims_action.embedding.model import Model, reading
+from prelims_action.embedding.model import Model
 from prelims_action.embedding.onnx_encoder import POOL
 from prelims_action.embedding.publisher import PublisherNetwork
 from prelims_action.embedding.runtime import usable_cpus
+from prelims_action.embedding.sources import reading
 from prelims_action.errors import PrelimsError
 from prelims_action.evaluation.check.finding import Finding
 from prelims_action.evaluation.measures.probes import PROBES
