@@ -54,7 +54,7 @@ class Bench:
         return Mixer(self.site)
 
     def embedding(self):
-        texts = [post.text[:8000] for post in posts_of(self.site)][7::10]
+        texts = [post.text[:8000] for post in posts_of(self.site)][::10]
         pythons = {"exact": "ours", "prelims-cli": "prelims-cli", "fast": "ours", "openvino": "openvino"}
         for preset, shape in SHAPES.items():
             job = vars(PRESETS[preset]) | {
