@@ -1,5 +1,6 @@
 """The `prelims-action` command."""
 
+import atexit
 import gc
 import importlib
 import io
@@ -36,6 +37,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a title may be in a script that the console lacks
     gc.set_threshold(100_000)  # a run makes many small objects and few cycles
+    atexit.register(gc.freeze)  # or Python would walk them all once more on its way out
     try:
         with explained_os_errors():
             cli(prog_name="prelims-action")

@@ -38,13 +38,16 @@ def with_cascades(values: Table, source: Source, above: Iterable[Table]) -> Tabl
 
 def _targets(target: Table, source: Source) -> bool:
     facts = {"path": source.page, "kind": "page", "lang": source.language, "environment": "production"}
-    return all(
-        globs.selects(as_texts(target.get(name)), fact) for name, fact in facts.items()
-    ) and _in_language(target, source)
+    for name, fact in facts.items():
+        if name in target and not globs.selects(as_texts(target[name]), fact):
+            return False
+    return _in_language(target, source)
 
 
 def _in_language(values: Table, source: Source) -> bool:
-    return globs.selects(as_texts(as_table(values, "sites", "matrix").get("languages")), source.language)
+    return "sites" not in values or globs.selects(
+        as_texts(as_table(values, "sites", "matrix").get("languages")), source.language
+    )
 
 
 def why_unpublished(values: Table, source: Source, language: Language, now: datetime) -> str:
