@@ -11,7 +11,7 @@ from prelims_action.embedding.backends import open_encoder
 from prelims_action.embedding.choice import Wish, choose_recipe
 from prelims_action.embedding.encoder import unit
 from prelims_action.embedding.model import Model
-from prelims_action.embedding.modernbert import verdict
+from prelims_action.embedding.modernbert import graph, verdict
 from prelims_action.embedding.modernbert.architecture import Architecture
 from prelims_action.embedding.modernbert.network import TunedNetwork
 from prelims_action.embedding.modernbert.weights import Weights, locate_in_safetensors
@@ -42,8 +42,10 @@ def configure(folder, **changes):
     (folder / "config.json").write_text(json.dumps(CONFIG | changes))
 
 
+@pytest.mark.parametrize("chunk", [graph._CHUNK, 50, 7])
 @pytest.mark.parametrize("pooling", ["mean", "cls"])
-def test_safetensors_give_torchs_vectors_at_every_edge(pooling):
+def test_safetensors_give_torchs_vectors_at_every_edge(pooling, chunk, monkeypatch):
+    monkeypatch.setattr(graph, "_CHUNK", chunk)
     reference, architecture = np.load(TINY_MODEL / "reference.npz"), Architecture.from_config(CONFIG)
     weights = Weights(TINY_MODEL, locate_in_safetensors(TINY_MODEL, "model.safetensors", architecture))
     network = TunedNetwork(architecture, weights, pooling, 1)

@@ -3,9 +3,9 @@
 import hashlib
 import itertools
 import pickle
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,19 +15,40 @@ from prelims_action.embedding.derived import remembered
 _CONTRIB = {"FusedMatMul", "MatMulIntegerToFloat", "MultiHeadAttention", "QuickGelu", "RotaryEmbedding"}
 
 
+class _Node(NamedTuple):
+    operator: str
+    inputs: Sequence[str]
+    output: str
+    attributes: dict[str, Any]
+
+
+class _Body(NamedTuple):
+    nodes: list[_Node]
+    inputs: Sequence[str]
+    output: str
+
+
 class Nodes:
     """Each method returns the name of the value that it adds."""
 
     def __init__(self) -> None:
-        self._nodes: list[tuple[str, tuple[str, ...], str, dict[str, Any]]] = []
+        self._nodes: list[_Node] = []
         self._constants: dict[str, NDArray[Any]] = {}
         self._names = (f"t{n}" for n in itertools.count())
         #: These stay out of the serialized graph, and go to the session beside it.
         self.matrices: dict[str, NDArray[Any]] = {}
 
     def add(self, operator: str, *inputs: str, **attributes: Any) -> str:
-        self._nodes.append((operator, inputs, name := next(self._names), attributes))
+        self._nodes.append(_Node(operator, inputs, name := next(self._names), attributes))
         return name
+
+    def each(self, work: Callable[..., str], *inputs: str) -> str:
+        """Run what `work` adds on each slice of the inputs, and stack its results (of three axes)."""
+        outer, self._nodes = self._nodes, []
+        slices = [next(self._names) for _ in inputs]
+        body = _Body(self._nodes, slices, work(*slices))
+        self._nodes = outer
+        return self.add("Scan", *inputs, body=body, num_scan_inputs=len(inputs))
 
     def constant(self, values: Any) -> str:
         self._constants[name := next(self._names)] = np.asarray(values)
@@ -51,18 +72,17 @@ class Nodes:
         from onnx import TensorProto, helper, numpy_helper
 
         def attribute(value: Any) -> Any:
+            if isinstance(value, _Body):
+                slices = [*map(helper.make_empty_tensor_value_info, value.inputs)]
+                result = helper.make_tensor_value_info(value.output, TensorProto.FLOAT, [None] * 3)
+                return helper.make_graph([*map(node, value.nodes)], value.output, slices, [result])
             return numpy_helper.from_array(value) if isinstance(value, np.ndarray) else value
 
-        nodes = [
-            helper.make_node(
-                operator,
-                inputs,
-                [name],
-                domain="com.microsoft" if operator in _CONTRIB else "",
-                **{key: attribute(value) for key, value in attributes.items()},
-            )
-            for operator, inputs, name, attributes in self._nodes
-        ]
+        def node(own: _Node) -> Any:
+            attributes = {key: attribute(value) for key, value in own.attributes.items()}
+            domain = "com.microsoft" if own.operator in _CONTRIB else ""
+            return helper.make_node(own.operator, own.inputs, [own.output], domain=domain, **attributes)
+
         stored = [numpy_helper.from_array(values, name) for name, values in self._constants.items()]
         for name, values in self.matrices.items():
             stub = TensorProto(
@@ -76,6 +96,6 @@ class Nodes:
             for name, values in example.items()
         ]
         outputs = [helper.make_tensor_value_info(output, TensorProto.FLOAT, None)]
-        graph = helper.make_graph(nodes, "modernbert", inputs, outputs, stored)
+        graph = helper.make_graph([*map(node, self._nodes)], "modernbert", inputs, outputs, stored)
         opsets = [helper.make_opsetid("", 20), helper.make_opsetid("com.microsoft", 1)]
         return helper.make_model(graph, opset_imports=opsets, ir_version=9).SerializeToString()
