@@ -23,17 +23,17 @@ def require_inside(path: Path, root: Path) -> None:
         )
 
 
-def replace_file(path: Path, data: bytes) -> None:
+def replace_file(path: Path, data: bytes, *, locked: bool = True) -> None:
     """Give `path` this content in one step, keeping its mode. Equal content is not touched.
 
-    Callers hold a lock, so one name serves for the temporary file and the next write
+    Where the folder is `locked`, one name serves for the temporary file, and the next write
     clears what a kill left. Hugo ignores names that start with a dot.
     """
     exists = path.is_file()
     if exists and path.read_bytes() == data:
         return
     path.parent.mkdir(parents=True, exist_ok=True)
-    temporary = path.with_name(".prelims.tmp")
+    temporary = path.with_name(".prelims.tmp" if locked else f".prelims.{os.urandom(8).hex()}.tmp")
     temporary.unlink(missing_ok=True)
     try:
         with temporary.open("xb") as file:
@@ -57,4 +57,7 @@ def _copy_permissions(source: Path, target: Path) -> None:
 
 def cache_folder() -> Path:
     """Where we keep what belongs to this machine rather than to a site."""
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "prelims-action"
+    try:
+        return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "prelims-action"
+    except RuntimeError as error:
+        raise PrelimsError("this user has no home folder for the caches", "Set HOME to a folder.") from error

@@ -16,7 +16,7 @@ def remembered(name: str, make: Callable[[], bytes]) -> bytes:
             return data
     data = make()
     with suppress(OSError):  # without a cache, each run does the work
-        replace_file(file, _checksum(data) + data)
+        replace_file(file, _checksum(data) + data, locked=False)
     return data
 
 

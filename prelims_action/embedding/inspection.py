@@ -1,6 +1,7 @@
 """What a model's own files say of how to run it."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import PurePosixPath
 from typing import Any
 
@@ -10,6 +11,7 @@ from prelims_action.errors import PrelimsError, suggest
 
 _TORCH_ENDINGS = (".json", ".txt", ".model", ".jinja", ".py", ".safetensors")
 _USUAL_FILES = ("onnx/model.onnx", "model.onnx")
+_POOLING_FILE = "1_Pooling/config.json"
 _POOLING_NAMES = {
     "mean_tokens": "mean",
     "mean": "mean",
@@ -18,6 +20,11 @@ _POOLING_NAMES = {
     "max_tokens": "max",
     "max": "max",
     "lasttoken": "last",
+}
+_LIMITS = {
+    "config.json": "max_position_embeddings",
+    "sentence_bert_config.json": "max_seq_length",
+    "tokenizer_config.json": "model_max_length",
 }
 # These number their positions from the padding id plus one.
 _OFFSET_POSITIONS = ("roberta", "xlm-roberta", "camembert", "mpnet")
@@ -37,15 +44,19 @@ def inspect_onnx(
     if file not in names:
         weights = [name for name in names if name.endswith((".onnx", ".safetensors"))]
         raise PrelimsError(f"the model {model} has no file {file}", suggest(file, weights))
-    pooling = pooling or (known.pooling if known else _pooling(model, source))
+    revision = source.revision(file)
+    # Other weights under the same name may pool in another way.
+    is_outdated = known and known.revision != revision and known.pooling != "graph" and _POOLING_FILE in names
+    pooling = pooling or (known.pooling if known and not is_outdated else _pooling(model, source))
     if pooling != "graph":
         _refuse_further_layers(model, source)
     return replace(
         known or Recipe(model, "", file, pooling),
-        revision=source.revision(file),
+        revision=revision,
         file=file,
+        pooling=pooling,
         companions=tuple(companions(file, names)),
-        max_tokens=_position_limit(source, config),
+        max_tokens=_position_limit(source),
     )
 
 
@@ -62,12 +73,12 @@ def inspect_torch(model: str, source: Source, known: Recipe | None) -> Recipe:
         revision=source.revision(file, *others),
         file=file,
         companions=others,
-        max_tokens=_position_limit(source, _config(source)),
+        max_tokens=_position_limit(source),
     )
 
 
 def _config(source: Source) -> dict[str, Any]:
-    return dict(read_json(source, "config.json")) if "config.json" in source.names() else {}
+    return read_json(source, "config.json", dict) if "config.json" in source.names() else {}
 
 
 def _torch_files(names: list[str]) -> list[str]:
@@ -104,22 +115,26 @@ def _weights_file(model: str, names: list[str], config: dict[str, Any]) -> str:
 
 
 def _pooling(model: str, source: Source) -> str:
-    name = "1_Pooling/config.json"
-    config = read_json(source, name) if name in source.names() else {}
-    modes = [key.removeprefix("pooling_mode_") for key, on in config.items() if on and "pooling_mode_" in key]
-    modes = config.get("pooling_mode") or modes
-    modes = [modes] if isinstance(modes, str) else modes
+    modes = read_json(source, _POOLING_FILE, _pooling_modes) if _POOLING_FILE in source.names() else []
     if len(modes) != 1 or modes[0] not in _POOLING_NAMES:
         raise PrelimsError(
-            f"the model {model} has no {name} that names a pooling we know, and we never guess one",
+            f"the model {model} has no {_POOLING_FILE} that names a pooling we know, and we never guess one",
             "Read its model card, and give --pooling mean or --pooling cls.",
         )
     return _POOLING_NAMES[modes[0]]
 
 
+def _pooling_modes(config: Any) -> list[str]:
+    modes = [key.removeprefix("pooling_mode_") for key, on in config.items() if on and "pooling_mode_" in key]
+    modes = config.get("pooling_mode") or modes
+    return [modes] if isinstance(modes, str) else list(map(str, modes))
+
+
 def _refuse_further_layers(model: str, source: Source) -> None:
-    modules = read_json(source, "modules.json") if "modules.json" in source.names() else []
-    for kind in (module["type"].rpartition(".")[2] for module in modules):
+    def kinds(modules: Any) -> list[str]:
+        return [module["type"].rpartition(".")[2] for module in modules]
+
+    for kind in read_json(source, "modules.json", kinds) if "modules.json" in source.names() else ():
         if kind not in ("Transformer", "Pooling", "Normalize"):
             raise PrelimsError(
                 f"the model {model} has a {kind} layer, which pooling its token states would leave out",
@@ -127,15 +142,17 @@ def _refuse_further_layers(model: str, source: Source) -> None:
             )
 
 
-def _position_limit(source: Source, config: dict[str, Any]) -> int:
-    limits = [MAX_TOKENS]
-    if positions := config.get("max_position_embeddings"):
-        offset = config.get("pad_token_id", 1) + 1 if config.get("model_type") in _OFFSET_POSITIONS else 0
-        limits.append(positions - offset)
-    for name, key in (
-        ("sentence_bert_config.json", "max_seq_length"),
-        ("tokenizer_config.json", "model_max_length"),
-    ):
-        if name in source.names():
-            limits.append(read_json(source, name).get(key) or MAX_TOKENS)
-    return int(min(limits))
+def _position_limit(source: Source) -> int:
+    limits = [
+        read_json(source, name, partial(_limit, key))
+        for name, key in _LIMITS.items()
+        if name in source.names()
+    ]
+    return min([MAX_TOKENS, *limits])
+
+
+def _limit(key: str, config: Any) -> int:
+    if not config.get(key):
+        return MAX_TOKENS
+    offset = config.get("pad_token_id", 1) + 1 if config.get("model_type") in _OFFSET_POSITIONS else 0
+    return int(config[key] - offset)

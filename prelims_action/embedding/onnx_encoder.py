@@ -137,7 +137,7 @@ class OnnxEncoder:
 
     def _config(self, *, required: bool) -> dict[str, object]:
         try:
-            return dict(read_json(self._model.source, "config.json"))
+            return read_json(self._model.source, "config.json", dict)
         except PrelimsError as error:
             if required:
                 raise

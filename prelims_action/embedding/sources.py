@@ -2,15 +2,17 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 from prelims_action.embedding.recipe import PRESETS
 from prelims_action.errors import PrelimsError, first_line
 from prelims_action.files import digest
 from prelims_action.progress import Progress
+
+Value = TypeVar("Value")
 
 
 class Source(Protocol):
@@ -32,12 +34,10 @@ def open_source(model: str, revision: str | None, site: Path, progress: Progress
     return Folder(site / model) if is_folder(model) else Hub(model, revision, progress)
 
 
-def read_json(source: Source, name: str) -> Any:
-    path = source.fetch(name)
-    try:
-        return json.loads(path.read_bytes())
-    except ValueError as error:
-        raise damaged(path, error) from error
+def read_json(source: Source, name: str, shape: Callable[[Any], Value]) -> Value:
+    """Whatever `shape` cannot make sense of is the file's fault."""
+    with reading(path := source.fetch(name)):
+        return shape(json.loads(path.read_bytes()))
 
 
 def damaged(path: Path, error: Exception) -> PrelimsError:

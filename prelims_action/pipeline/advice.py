@@ -6,6 +6,7 @@ from prelims_action.errors import PrelimsError
 from prelims_action.pipeline.scope import TOP_LEVEL, named_by
 from prelims_action.pipeline.survey import Survey
 from prelims_action.site.content import logical_path
+from prelims_action.site.datafile import data_file
 
 _SMALL_POOL = 10
 
@@ -32,6 +33,12 @@ def advise(survey: Survey) -> Iterator[str]:
             f"Fewer than {_SMALL_POOL} posts to choose from in: {', '.join(sorted(small))}. "
             "Sections in one language can share their posts, with --join a+b or --join '*'."
         )
+    files = {post.source.file for post in scan.posts}
+    for key in sorted({r.key for r in survey.store.records if r.file in files} - {settings.key.lower()}):
+        yield f"The lists under the key {key!r} are no longer kept up. Delete them, or their links may die."
+    starts_data = survey.output == "data" and not data_file(survey.config).exists()
+    if starts_data and any(post.current for post in scan.posts):
+        yield f"The lists under {settings.key!r} in posts are no longer kept up. Show those of the data file."
     if survey.output == "data" and not settings.output and survey.config.dates_from_git:
         yield "Lists go to a data file: this site dates its posts from git, and an edit would redate them."
 

@@ -60,6 +60,17 @@ class History:
             if entry.current and ours and owner(entry.current, ours) == "us":
                 yield entry
 
+    def unattended(self) -> Iterator[Entry]:
+        """Pages in sections that this run leaves alone, and that hold a list of ours."""
+        for entry in self._survey.scan.entries.values():
+            file = entry.source.file
+            if entry.current and file not in self._posts and self._survey.is_elsewhere(entry):
+                records = [
+                    r for r in self._of_key(self._records(file)) if r.file == file and r.theirs is None
+                ]
+                if any(owner(entry.current, record.ours) == "us" for record in records):
+                    yield entry
+
     def _records(self, file: str) -> list[Record]:
         return self._by_name.get(_name(file)) or self._by_name.get(_name(self._renamed.get(file, file)), [])
 

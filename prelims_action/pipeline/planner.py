@@ -14,7 +14,7 @@ from prelims_action.pipeline.links import link_to
 from prelims_action.pipeline.ownership import mark, owner
 from prelims_action.pipeline.plan import Edit, Plan, Related
 from prelims_action.pipeline.pool import Pool
-from prelims_action.pipeline.scan import Post
+from prelims_action.pipeline.scan import Entry, Post
 from prelims_action.pipeline.survey import Survey
 from prelims_action.pipeline.texts import method_of
 from prelims_action.site.content import Source
@@ -112,10 +112,19 @@ class _Planner:
         if plan.output != "data":
             for entry in {entry.source.file: entry for entry in self._history.abandoned()}.values():
                 self._edit(entry.source, entry.title, entry.current, [], None)
+            for entry in {entry.source.file: entry for entry in self._history.unattended()}.values():
+                self._prune(entry)
         plan_data_file(plan, self._survey, self._held, self._data)
         plan.lists.sort(key=lambda related: (related.file, related.language))
         plan.edited_by_hand = sorted(set(plan.edited_by_hand))
         return plan
+
+    def _prune(self, entry: Entry) -> None:
+        """Entries spelled with a `link_base` are left, since this run may not know which one it was."""
+        current = entry.current or []
+        alive = self.links.alive(current, entry.source.language)
+        if alive != current and not any(spelled.endswith("/") for spelled in current):
+            self._edit(entry.source, entry.title, current, alive, None)
 
     def _edit(
         self,

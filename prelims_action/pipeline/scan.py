@@ -144,6 +144,9 @@ def scan_site(
 def _why_no_post(page: Page, settings: Settings) -> str:
     if any(named_by(glob, page.source) for glob in settings.ignore):
         return "the setting `ignore` names it"
+    outputs = as_texts((page.values or Table()).get("outputs"))
+    if outputs and not {"html", "amp"} & set(map(str.lower, outputs)):
+        return "its `outputs` hold no web page"
     return "" if page.document and page.document.body.strip() else "its body is empty"
 
 

@@ -23,6 +23,8 @@ class Spec:
 
     def check(self, name: str, value: Any) -> Any:
         """The value in its proper type, or an error that says what would do."""
+        if isinstance(value, str) and any("\ud800" <= character <= "\udfff" for character in value):
+            raise _wrong(name, value, "Give it in UTF-8.")
         if self.kind is tuple:
             items = [value] if isinstance(value, str) else value
             if isinstance(items, list | tuple) and all(isinstance(item, str) for item in items):

@@ -150,3 +150,24 @@ def test_a_page_that_stops_being_a_post_loses_our_list_and_keeps_a_persons(edite
     assert "content/posts/bike-0.md" in [related.file for related in plan.changed]
     edited.run()
     assert (len(edited.related("posts/bike-0")), edited.related("posts/bread-0")) == (3, MINE)
+
+
+def test_a_section_that_is_not_chosen_loses_only_its_dead_entries(blog):
+    blog.fill().fill(section="notes").run()
+    withdrawn, deleted, kept = blog.related("notes/bike-1")
+    set_list(blog, "notes/garden-3", [deleted])
+    blog.post(withdrawn[1:-3], "draft: true")
+    (blog.root / f"content{deleted}").unlink()
+    blog.run(sections=["posts"])
+    assert blog.related("notes/bike-1") == [kept]
+    assert blog.related("notes/garden-3") == [deleted]
+    assert blog.run(sections=["posts"]).edits == []
+    blog.run()
+    assert len(blog.related("notes/bike-1")) == 3
+
+
+@pytest.mark.parametrize("change", [{"key": "related"}, {"output": "data"}])
+def test_lists_that_are_left_behind_are_mentioned_once(blog, change):
+    blog.fill().run()
+    said = [any("no longer kept up" in note for note in blog.run(**change).notes) for _ in range(2)]
+    assert said == [True, False]

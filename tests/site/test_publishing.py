@@ -7,7 +7,7 @@ import pytest
 from prelims_action.site.config import load_config
 from prelims_action.site.content import find_sources
 from prelims_action.site.pages import read_pages
-from tests.judge import hugo_pages
+from tests.judge import hugo_pages, judge
 from tests.support import Blog
 
 NOW = datetime(2027, 1, 1, tzinfo=UTC)
@@ -305,3 +305,9 @@ def test_configuration_folders_override_the_root_file(blog):
 def test_pages_below_an_unreadable_section_are_not_trusted(blog):
     blog.write("content/p/_index.md", "---\ncascade: {draft: true\n---\n").post("p/a").post("q/b")
     assert listed(blog) == {("content/q/b.md", "en")}
+
+
+def test_a_page_that_is_only_data_is_no_post(blog):
+    blog.fill(1).post("posts/feed", "outputs: [json]").post("posts/both", "outputs: [HTML, json]")
+    counts, faults = judge(blog.root)
+    assert (counts["posts"], faults) == (4, [])

@@ -41,7 +41,7 @@ class Judgments:
 
     def save(self, file: Path) -> None:
         data = {"format": FORMAT, "version": VERSION, **asdict(self)}
-        replace_file(file, (json.dumps(data, indent=1, ensure_ascii=False) + "\n").encode())
+        replace_file(file, (json.dumps(data, indent=1, ensure_ascii=False) + "\n").encode(), locked=False)
 
 
 def read_judgments(file: Path) -> Judgments:

@@ -17,6 +17,7 @@ _BRACKETS = re.compile(
 )
 # `\[1\]` is also how Markdown escapes brackets, and `$10` starts a price: those need a sign of TeX inside.
 _TEX = re.compile(r"\\[A-Za-z]|[\^={]|\w_\w|^\\+\(\s*\w\s*\\+\)$")
+_ENVIRONMENT = re.compile(r"\\begin(\{\w+\*?\})")
 _MAX_DISPLAY_LINES = 100
 _HEADING_ATTRIBUTES = re.compile(r"\{[#.][^{}<>\n]*\}(?=</h\d>)")
 
@@ -37,15 +38,19 @@ def _display_math(state: StateBlock, first: int, limit: int, silent: bool) -> bo
     def line(n: int) -> str:
         return state.src[state.bMarks[n] + state.tShift[n] : state.eMarks[n]].rstrip()
 
-    if not state.src.startswith(("$$", "\\["), state.bMarks[first] + state.tShift[first]):
+    if not state.src.startswith(("$$", "\\[", "\\begin{"), state.bMarks[first] + state.tShift[first]):
         return False
     opener = line(first)
-    if opener != "\\[" and (opener[0] != "$" or "$" in opener[2:]):
+    if environment := _ENVIRONMENT.match(opener):
+        closer = f"\\end{environment[1]}"
+    elif opener == "\\[" or (opener[0] == "$" and "$" not in opener[2:]):
+        closer = "$$" if opener[0] == "$" else "\\]"
+    else:
         return False
-    for n in range(first + 1, min(limit, first + _MAX_DISPLAY_LINES)):
+    for n in range(first + (not environment), min(limit, first + _MAX_DISPLAY_LINES)):
         if not line(n):
             break
-        if line(n).endswith("$$" if opener[0] == "$" else "\\]"):
+        if line(n).endswith(closer):
             state.line = state.line if silent else n + 1
             return True
     return False
