@@ -14,6 +14,11 @@ def digest(*parts: str, length: int = 24) -> str:
     return hashlib.sha256(data).hexdigest()[:length]
 
 
+def is_utf8(text: str) -> bool:
+    """Python gives a byte that is not UTF-8, in a file's name or an argument, as a lone surrogate."""
+    return text.isprintable() or not any("\ud800" <= character <= "\udfff" for character in text)
+
+
 def require_inside(path: Path, root: Path) -> None:
     if not path.resolve().is_relative_to(root):
         raise PrelimsError(

@@ -39,8 +39,8 @@ def usual_backend(source: Source) -> str:
 def inspect_onnx(
     model: str, source: Source, file: str | None, pooling: str | None, known: Recipe | None
 ) -> Recipe:
-    names, config = source.names(), _config(source)
-    file = file or (known.file if known else _weights_file(model, names, config))
+    names = source.names()
+    file = file or (known.file if known else _weights_file(model, names, _config(source)))
     if file not in names:
         weights = [name for name in names if name.endswith((".onnx", ".safetensors"))]
         raise PrelimsError(f"the model {model} has no file {file}", suggest(file, weights))

@@ -40,14 +40,6 @@ def read_json(source: Source, name: str, shape: Callable[[Any], Value]) -> Value
         return shape(json.loads(path.read_bytes()))
 
 
-def damaged(path: Path, error: Exception) -> PrelimsError:
-    return PrelimsError(
-        f"this model file cannot be read ({first_line(error)})",
-        f"If it was downloaded, delete {path.resolve()} and run again. Otherwise export it again.",
-        file=str(path),
-    )
-
-
 @contextmanager
 def reading(file: Path) -> Iterator[None]:
     try:
@@ -55,7 +47,11 @@ def reading(file: Path) -> Iterator[None]:
     except PrelimsError:
         raise
     except Exception as error:  # protobuf, ONNX Runtime and tokenizers share no other base
-        raise damaged(file, error) from error
+        raise PrelimsError(
+            f"this model file cannot be read ({first_line(error)})",
+            f"If it was downloaded, delete {file.resolve()} and run again. Otherwise export it again.",
+            file=str(file),
+        ) from error
 
 
 def companions(file: str, names: list[str]) -> list[str]:

@@ -9,6 +9,7 @@ from typing import Any
 
 from prelims_action.embedding.recipe import POOLINGS
 from prelims_action.errors import PrelimsError, suggest
+from prelims_action.files import is_utf8
 
 
 @dataclass(frozen=True)
@@ -23,7 +24,7 @@ class Spec:
 
     def check(self, name: str, value: Any) -> Any:
         """The value in its proper type, or an error that says what would do."""
-        if isinstance(value, str) and any("\ud800" <= character <= "\udfff" for character in value):
+        if isinstance(value, str) and not is_utf8(value):
             raise _wrong(name, value, "Give it in UTF-8.")
         if self.kind is tuple:
             items = [value] if isinstance(value, str) else value

@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Literal
 
 from prelims_action.errors import PrelimsError
+from prelims_action.files import is_utf8
 from prelims_action.site.config import Config
 from prelims_action.site.content import HTML, MARKDOWN, Source, ancestors
 from prelims_action.site.dates import page_date
@@ -50,7 +51,7 @@ def read_pages(config: Config, sources: list[Source], now: datetime) -> Iterator
 
 
 def _read(source: Source, config: Config) -> Document:
-    if not source.file.isprintable() and any("\ud800" <= char <= "\udfff" for char in source.file):
+    if not is_utf8(source.file):
         raise PrelimsError("its name is not UTF-8, so no list can name it", "Rename it.")
     if source.ending not in MARKDOWN + HTML and source.kind != "branch":
         raise PrelimsError(f"we read Markdown and HTML, not .{source.ending}", "Convert it to take part.")

@@ -42,12 +42,14 @@ def _display_math(state: StateBlock, first: int, limit: int, silent: bool) -> bo
         return False
     opener = line(first)
     if environment := _ENVIRONMENT.match(opener):
-        closer = f"\\end{environment[1]}"
-    elif opener == "\\[" or (opener[0] == "$" and "$" not in opener[2:]):
-        closer = "$$" if opener[0] == "$" else "\\]"
+        closer, start = f"\\end{environment[1]}", first
+    elif opener == "\\[":
+        closer, start = "\\]", first + 1
+    elif opener[0] == "$" and "$" not in opener[2:]:
+        closer, start = "$$", first + 1
     else:
         return False
-    for n in range(first + (not environment), min(limit, first + _MAX_DISPLAY_LINES)):
+    for n in range(start, min(limit, first + _MAX_DISPLAY_LINES)):
         if not line(n):
             break
         if line(n).endswith(closer):
