@@ -154,5 +154,5 @@ def _position_limit(source: Source) -> int:
 def _limit(key: str, config: Any) -> int:
     if not config.get(key):
         return MAX_TOKENS
-    offset = config.get("pad_token_id", 1) + 1 if config.get("model_type") in _OFFSET_POSITIONS else 0
-    return int(config[key] - offset)
+    is_offset = key == "max_position_embeddings" and config.get("model_type") in _OFFSET_POSITIONS
+    return int(config[key] - (config.get("pad_token_id", 1) + 1 if is_offset else 0))

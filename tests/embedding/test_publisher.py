@@ -67,6 +67,11 @@ def test_robertas_positions_start_after_the_padding_id(model):
     assert encode(bert_like(model, model_type="xlm-roberta", pad_token_id=1))[2].recipe.max_tokens == 14
 
 
+def test_a_tokenizers_own_limit_has_no_such_offset(model):
+    (model / "tokenizer_config.json").write_text('{"model_type": "roberta", "model_max_length": 12}')
+    assert encode(bert_like(model))[2].recipe.max_tokens == 12
+
+
 def test_an_input_that_we_cannot_make_is_named(model):
     with pytest.raises(PrelimsError, match="pixel_values"):
         encode(bert_like(model, "pixel_values"))
