@@ -20,10 +20,15 @@ class TunedNetwork:
         options = runtime.session_options(threads, optimize=False)
         values = [runtime.OrtValue.ortvalue_from_numpy(matrix) for matrix in graph.matrices.values()]
         options.add_external_initializers(list(graph.matrices), values)
+        options.add_session_config_entry("session.prepack.enable_parallel", "1")
+        # Several threads share a text only in a short run, where the time to load counts more than memory.
+        # The session then makes no copy of the matrices, so they must live as long as it does.
+        is_borrowing = threads > 1
+        if is_borrowing:
+            options.add_session_config_entry("session.use_external_initializer_file_buffers_directly", "1")
         self._session = runtime.open_session(graph.model, options)
-        # The session has packed its own copies.
-        values.clear()
-        graph.matrices.clear()
+        if not is_borrowing:
+            graph.matrices.clear()
 
     def __call__(self, ids: NDArray[np.int32]) -> NDArray[np.float32]:
         states: NDArray[np.float32] = self._session.run(None, self._graph.feed(ids))[0][0]
