@@ -1,11 +1,13 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 
-from prelims_action.embedding import onnx_encoder
+from prelims_action.embedding import onnx_encoder, runtime
 from prelims_action.embedding.backends import open_encoder
 from prelims_action.embedding.model import Model
 from prelims_action.embedding.modernbert import linear
+from prelims_action.embedding.modernbert.nodes import Nodes
 from prelims_action.embedding.recipe import PRESETS
 from prelims_action.progress import silent
 from tests.embedding.test_publisher_graph import bert_like
@@ -20,10 +22,21 @@ def test_real_weights_do_not_collapse(granite):
         assert 0.999 <= vector @ reference["vectors"][n] / np.linalg.norm(reference["vectors"][n]) < 0.999999
 
 
-def test_a_cpu_without_vnni_gets_the_same_vectors(monkeypatch):
-    usual = encode(TINY_MODEL, precision="fast")[0]
-    monkeypatch.setattr(linear, "signed_products_are_exact", lambda: False)
-    assert (encode(TINY_MODEL, precision="fast")[0] == usual).all()
+@pytest.mark.parametrize("width", [2, 7, 64, 385, 1536])
+def test_the_largest_products_do_not_saturate(width):
+    """The sums can only be wrong on x86 without VNNI. The bound on neighbours is checked on every CPU."""
+    dice = np.random.default_rng(width)
+    weight = np.vstack([np.ones(width), -np.ones(width), *dice.normal(size=(30, width))]).astype(np.float32)
+    rounded, steps = linear.in_int8(weight)
+    assert (abs(rounded * steps[:, None] - weight) <= 0.501 * steps[:, None]).all()
+    wide = rounded.astype(int)
+    assert abs(wide[:, : width - 1 : 2] + wide[:, 1::2]).max() <= 128
+    levels = np.vstack([np.full(width, 255), 255 * (wide > 0), 255 * (wide < 0)]).astype(np.uint8)
+    nodes, feed = Nodes(), {"levels": levels}
+    one = nodes.constant(np.float32(1))
+    sums = nodes.add("MatMulIntegerToFloat", "levels", nodes.constant(rounded.T), one, one)
+    session = runtime.open_session(nodes.serialize(feed, sums), runtime.session_options(1))
+    assert (session.run(None, feed)[0] == (levels @ wide.T).astype(np.float32)).all()
 
 
 def test_a_fast_vector_depends_on_neither_threads_nor_company():

@@ -2,12 +2,10 @@
 
 import math
 from collections.abc import Callable
-from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from prelims_action.embedding import runtime
 from prelims_action.embedding.modernbert.nodes import Nodes
 
 Matrix = NDArray[np.float32]
@@ -49,30 +47,24 @@ def int8(nodes: Nodes, states: str, width: int) -> Callable[[Matrix], str]:
     token_steps = nodes.add("Unsqueeze", steps, nodes.constant([1]))
 
     def multiply(weight: Matrix) -> str:
-        weight = (weight.reshape(-1, len(turn)) @ turn).reshape(weight.shape)
-        output_steps = (abs(weight).max(axis=1) / 127).clip(1e-20)
-        rounded = np.rint(weight.T / output_steps)
-        # Unsigned weights give the same sums through a slower kernel that cannot saturate.
-        zero = np.int8(0) if signed_products_are_exact() else np.uint8(128)
-        matrix = nodes.matrix((rounded + int(zero)).astype(zero.dtype))
-        constants = map(nodes.constant, (output_steps, middle[0], zero))
+        rounded, output_steps = in_int8((weight.reshape(-1, len(turn)) @ turn).reshape(weight.shape))
+        matrix, constants = nodes.matrix(rounded.T), map(nodes.constant, (output_steps, middle[0]))
         return nodes.add("MatMulIntegerToFloat", levels, matrix, token_steps, *constants)
 
     return multiply
 
 
+def in_int8(weight: Matrix) -> tuple[NDArray[np.int8], Matrix]:
+    """The rounded weights, and the size of a step in each row.
+
+    Without VNNI, x86 adds each two neighbouring products in 16 bits. That holds 255 × 128 and little more,
+    so the sum of two neighbours must fit in a byte too.
+    """
+    pairs = np.add.reduceat(weight, np.arange(0, weight.shape[1], 2), axis=1)
+    steps = (np.maximum(abs(weight).max(axis=1), abs(pairs).max(axis=1)) / 127).clip(1e-20)
+    return np.rint(weight / steps[:, None]).astype(np.int8), steps
+
+
 def _hadamard(size: int) -> Matrix:
     signs = np.bitwise_count(np.arange(size)[:, None] & np.arange(size)) % 2
     return np.where(signs, np.float32(-(size**-0.5)), np.float32(size**-0.5))
-
-
-@cache
-def signed_products_are_exact() -> bool:
-    """Without VNNI, x86 sums unsigned × signed bytes in 16 bits, which saturates. So ask this CPU."""
-    nodes, feed = Nodes(), {"levels": np.full((4, 64), 255, np.uint8)}
-    one = nodes.constant(np.float32(1))
-    sums = nodes.add(
-        "MatMulIntegerToFloat", "levels", nodes.constant(np.full((64, 16), 127, np.int8)), one, one
-    )
-    session = runtime.open_session(nodes.serialize(feed, sums), runtime.session_options(1))
-    return bool((session.run(None, feed)[0] == 64 * 255 * 127).all())
