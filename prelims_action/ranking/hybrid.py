@@ -1,6 +1,6 @@
 """The sum of the signals, corrected for hubs. docs/ranking.md gives the method and its reasons."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -10,6 +10,7 @@ from prelims_action.ranking.cosine import Cosine
 from prelims_action.ranking.floor import clearance
 from prelims_action.ranking.reference import Reference
 from prelims_action.ranking.scores import Candidates, Mask, Rows, Scores, bar, blocks, highest
+from prelims_action.ranking.shortlists import shortlists
 from prelims_action.ranking.signals import Placed, Signals
 from prelims_action.ranking.terms import Terms
 
@@ -39,8 +40,7 @@ class Hybrid:
         self._exact = self._count <= EXACT_UP_TO
         self.signals = Signals(vectors, terms, posts, None if self._exact else _HEAVIEST_TERMS)
         self._width = _CANDIDATES if self._exact else _SHORTLIST
-        near = [self._near(rows, None, self._width) for rows in blocks(self._count)]
-        self._nearest = Candidates.joined(near, axis=0)
+        self._nearest = Candidates.joined(list(self._near_all()), axis=0)
         best = -np.sort(-self._nearest.scores, axis=1)[:, : min(_HUB_NEIGHBOURS, self._count - 1)]
         self._hubs = _HUB_WEIGHT * best.sum(axis=1) / max(best.shape[1], 1)
 
@@ -86,6 +86,16 @@ class Hybrid:
                 ):
                     own[short] = again
         return found
+
+    def _near_all(self) -> Iterator[Candidates]:
+        if self._exact:
+            yield from (self._near(rows, None, self._width) for rows in blocks(self._count))
+            return
+        columns = shortlists(self.signals.rough_stripes(), self._count, self._width)
+        for rows in blocks(self._count):
+            found = self._scored(rows, columns[rows])
+            found.scores[found.columns == rows[:, None]] = -np.inf
+            yield found
 
     def _near(self, rows: Rows, barred: Mask | None, width: int) -> Candidates:
         """The nearest posts before the correction for hubs, which moves none of them far."""

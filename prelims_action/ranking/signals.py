@@ -2,10 +2,9 @@
 
 import zlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
 from itertools import product
 from typing import Protocol
 
@@ -25,6 +24,8 @@ _MOST_SERIES = 3
 #: A longer series counts for less. It tends to be a column or an advent calendar, on many subjects.
 _SHORT_SERIES = 5
 _SHORTLIST_STEPS = 1500
+#: A product with fewer rows than this is bound by memory, and not by arithmetic.
+_STRIPE = 400
 
 
 class Placed(Protocol):
@@ -121,9 +122,14 @@ class Signals:
 
     def rough(self, rows: Rows) -> Scores:
         """A quick guess at the order of every post, from the vectors and the rarest terms alone."""
-        scores: Scores = (self._vectors[rows] / self._meaning.deviation) @ self._columns
-        self.tfidf.add_rarest(scores, rows, 1 / self._overlap.deviation, self._rarest)
-        return scores
+        return self._rough(rows, len(self._vectors), self.tfidf.holder_counts[: self._rarest])
+
+    def rough_stripes(self) -> Iterator[tuple[Rows, Scores]]:
+        """That guess for a few posts at a time, against those and all earlier posts only."""
+        count, holders = len(self._vectors), np.zeros(self._rarest, np.intp)
+        for rows in np.split(np.arange(count), range(_STRIPE, count, _STRIPE)):
+            holders += self.tfidf.holders_among(rows, self._rarest)
+            yield rows, self._rough(rows, rows[-1] + 1, holders)
 
     def cosines(self, meaning: Scores) -> Scores:
         """The plain cosines behind that signal."""
@@ -134,10 +140,10 @@ class Signals:
         sample, cosines = self._sampled
         return cosines if np.array_equal(rows, sample) else self.tfidf.cosines(rows)
 
-    @cached_property
-    def _columns(self) -> Scores:
-        """The vectors as columns. A product with a few rows is a fifth faster than with `.T`."""
-        return np.ascontiguousarray(self._vectors.T)
+    def _rough(self, rows: Rows, end: int, holders: Rows) -> Scores:
+        scores: Scores = (self._vectors[rows] / self._meaning.deviation) @ self._vectors[:end].T
+        self.tfidf.add_rarest(scores, rows, 1 / self._overlap.deviation, holders)
+        return scores
 
     def _flattened(self, overlaps: Scores) -> Scores:
         """A few pairs share far more than all others. Without the logarithm, only they would count."""

@@ -23,41 +23,48 @@ class TfIdf:
     def __init__(self, terms: Sequence[Terms], keep: int | None) -> None:
         self._count = count = len(terms)
         self._weights = weights = weigh(terms, keep)
-        self.lengths = weights.lengths
-        self._posts = np.repeat(np.arange(count, dtype=np.int32), np.diff(weights.starts))
+        self.lengths, self._sizes = weights.lengths, np.diff(weights.starts)
+        self._posts = np.repeat(np.arange(count, dtype=np.int32), self._sizes)
         common = min(int((weights.spread > count * _DENSE_SHARE).sum()), _DENSE_CELLS // count)
         self._first_common = len(weights.terms) - common
         # Sorting column and position as one number is several times as fast as a stable argsort.
         rare = np.flatnonzero(weights.columns < self._first_common)
         order = np.sort(weights.columns[rare].astype(np.int64) << 32 | rare) & 0xFFFFFFFF
         self._holders, self._held = self._posts[order], weights.values[order]
-        sizes = np.bincount(weights.columns[rare], minlength=self._first_common)
-        self._holder_starts = np.append(0, np.cumsum(sizes))
+        #: How many posts hold each rare term, once they are cut to their heaviest.
+        self.holder_counts = np.bincount(weights.columns[rare], minlength=self._first_common)
+        self._holder_starts = np.cumsum(self.holder_counts) - self.holder_counts
 
     def cosines(self, rows: Rows) -> Scores:
         scores: Scores = self._dense[rows] @ self._dense.T
-        self.add_rarest(scores, rows, 1, self._first_common)
+        self.add_rarest(scores, rows, 1, self.holder_counts)
         return scores
 
     def rarest_within(self, steps: int) -> int:
         """How many of the rarest terms `add_rarest` can cover in about that many steps for each post."""
-        return int(
-            np.searchsorted(np.cumsum(np.diff(self._holder_starts) ** 2), steps * self._count, "right")
-        )
+        return int(np.searchsorted(np.cumsum(self.holder_counts**2), steps * self._count, "right"))
 
-    def add_rarest(self, scores: Scores, rows: Rows, scale: float, terms: int) -> None:
-        """Add the part of the cosines that comes from that many of the rarest terms."""
+    def holders_among(self, rows: Rows, terms: int) -> Rows:
+        """How many of these posts hold each of that many of the rarest terms."""
+        columns = self._weights.columns[_spans(self._weights.starts[rows], self._sizes[rows])]
+        return np.bincount(columns[columns < terms], minlength=terms)
+
+    def add_rarest(self, scores: Scores, rows: Rows, scale: float, counts: Rows) -> None:
+        """Add the part of the cosines that comes from the rarest terms.
+
+        `scores` has columns for the first posts, or for all. `counts` says how many of those hold each term.
+        """
         weights = self._weights
         for start in range(0, len(rows), _ROWS_AT_ONCE):
-            entries, lengths = _spans(weights.starts, rows[start : start + _ROWS_AT_ONCE])
-            offsets = np.repeat(np.arange(start, start + len(lengths)) * self._count, lengths)
-            rare = weights.columns[entries] < terms
+            own = rows[start : start + _ROWS_AT_ONCE]
+            entries = _spans(weights.starts[own], self._sizes[own])
+            offsets = np.repeat(np.arange(start, start + len(own)) * scores.shape[1], self._sizes[own])
+            rare = weights.columns[entries] < len(counts)
             entries, offsets = entries[rare], offsets[rare]
-            places, lengths = _spans(self._holder_starts, weights.columns[entries])
-            products = np.repeat(weights.values[entries] * np.float32(scale), lengths) * self._held.take(
-                places
-            )
-            np.add.at(scores.reshape(-1), np.repeat(offsets, lengths) + self._holders.take(places), products)
+            terms = weights.columns[entries]
+            places = _spans(self._holder_starts[terms], sizes := counts[terms])
+            products = np.repeat(weights.values[entries] * np.float32(scale), sizes) * self._held.take(places)
+            np.add.at(scores.reshape(-1), np.repeat(offsets, sizes) + self._holders.take(places), products)
 
     def pairs(self, rows: Rows, others: Rows) -> Scores:
         """The cosines of each row with its own few others."""
@@ -65,9 +72,9 @@ class TfIdf:
         scores = np.empty(others.shape, np.float32)
         own = np.zeros(len(self._weights.terms) + 1, np.float32)
         for n, row in enumerate(rows):
-            own[columns[row]] = values[row]
+            own[places := columns[row].astype(np.intp)] = values[row]
             scores[n] = np.vecdot(own.take(columns.take(others[n], 0)), values.take(others[n], 0))
-            own[columns[row]] = 0
+            own[places] = 0
         return scores
 
     def shared_terms(self, a: int, b: int) -> dict[int, float]:
@@ -88,8 +95,7 @@ class TfIdf:
     @cached_property
     def _padded(self) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
         """Rows of one width, filled up with a spare column of no weight."""
-        lengths = np.diff(self._weights.starts)
-        filled = np.arange(lengths.max()) < lengths[:, None]
+        filled = np.arange(self._sizes.max()) < self._sizes[:, None]
         columns, values = (
             np.full(filled.shape, len(self._weights.terms), np.int32),
             np.zeros(filled.shape, np.float32),
@@ -98,9 +104,6 @@ class TfIdf:
         return columns, values
 
 
-def _spans(starts: NDArray[np.integer], chosen: NDArray[np.integer]) -> tuple[Rows, NDArray[np.integer]]:
-    """Every position in the chosen spans, and the length of each span."""
-    lengths = starts[chosen + 1] - starts[chosen]
-    return np.arange(lengths.sum()) + np.repeat(
-        starts[chosen] - np.cumsum(lengths) + lengths, lengths
-    ), lengths
+def _spans(starts: NDArray[np.integer], sizes: NDArray[np.integer]) -> Rows:
+    """Every position in these spans."""
+    return np.asarray(np.arange(sizes.sum()) + np.repeat(starts - np.cumsum(sizes) + sizes, sizes))

@@ -1,7 +1,8 @@
 """TF-IDF weights of a pool's terms."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +17,7 @@ _IN_POST = np.asarray(
 _RARITY_POWER = 1.5
 #: A post that uses a topic's word at all tends to use it again, which is not so for "however".
 _REPETITION_POWER = 0.4
-_CHUNK = 2000
+_POSTS_AT_ONCE = 100
 
 
 @dataclass(frozen=True)
@@ -37,43 +38,58 @@ class TermWeights:
 
 def weigh(posts: Sequence[Terms], keep: int | None) -> TermWeights:
     """Rows of unit length, each then cut to its `keep` heaviest terms."""
-    terms, spread = _shared_terms(posts)
+    terms, spread, uses = _shared_terms(posts)
     # Column 0 stands for every term that only one post has, and that so relates it to nothing.
-    column_of = np.zeros(2**24, np.int32)
+    column_of = np.zeros(2**24, np.min_scalar_type(len(terms)))
     column_of[terms] = np.arange(1, len(terms) + 1)
-    repeats = np.zeros(len(terms) + 1)
-    for chunk in _chunks(posts):
-        repeated = chunk[chunk & COUNT > 1]
-        repeats += np.bincount(column_of.take(repeated >> 8), (repeated & COUNT) - 1, len(repeats))
     rarity = np.log((len(posts) + 1) / spread) ** _RARITY_POWER
-    in_pool = np.append(0, rarity * (1 + repeats[1:] / spread) ** _REPETITION_POWER).astype(np.float32)
-    rows, lengths = [], np.zeros(len(posts), np.float32)
-    for n, packed in enumerate(posts):
+    in_pool = np.append(0, rarity * (uses / spread) ** _REPETITION_POWER).astype(np.float32)
+
+    def rows(start: int) -> tuple[NDArray[Any], ...]:
+        own = posts[start : start + _POSTS_AT_ONCE]
+        packed, sizes = np.concatenate(own), list(map(len, own))
         columns = column_of.take(packed >> 8)
         values = _IN_POST.take(packed & 255) * in_pool.take(columns)
-        lengths[n] = np.sqrt(values @ values)
-        values /= lengths[n] or 1
-        # Whatever ties with the first term left out goes too, so no order of terms decides.
-        floor = np.partition(values, -keep - 1)[-keep - 1] if keep and len(values) > keep else 0
-        kept = np.flatnonzero(values > floor if floor < values.max(initial=0) else values > 0)[:keep]
-        rows.append((columns.take(kept) - 1, values.take(kept)))
-    starts = np.cumsum([0, *(len(columns) for columns, _ in rows)])
-    all_columns, all_values = (np.concatenate(own) for own in zip(*rows, strict=True))
-    return TermWeights(starts, all_columns, all_values, lengths, terms, spread)
+        ends = np.cumsum(sizes)
+        by_post = np.split(values, ends[:-1])
+        lengths = np.sqrt([row @ row for row in by_post])
+        if keep:
+            for row in by_post:
+                _cut(row, keep)
+        kept = np.flatnonzero(values > 0)
+        counts = np.diff(kept.searchsorted(ends), prepend=0)
+        return (
+            counts,
+            columns.take(kept).astype(np.int32) - 1,
+            values.take(kept) / lengths.repeat(counts),
+            lengths,
+        )
+
+    parts = map(rows, range(0, len(posts), _POSTS_AT_ONCE))
+    counts, columns, values, lengths = map(np.concatenate, zip(*parts, strict=True))
+    return TermWeights(np.append(0, np.cumsum(counts)), columns, values, lengths, terms, spread)
 
 
-def _shared_terms(posts: Sequence[Terms]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """The terms that two posts or more hold, rarest first, and how many hold each."""
-    spread, shared = np.zeros(2**24, np.int32), []
-    for chunk in _chunks(posts):
-        terms, counts = np.unique(chunk >> 8, return_counts=True)
-        before = spread[terms]
-        spread[terms] = before + counts
-        shared.append(terms[(before < 2) & (before + counts >= 2)])
-    terms = np.sort(np.concatenate(shared))
-    terms = terms[np.argsort(spread[terms], kind="stable")]
-    return terms.astype(np.intp), spread[terms].astype(np.intp)
+def _cut(values: NDArray[np.float32], keep: int) -> None:
+    """Set all but the heaviest to 0. A tie at the limit goes whole, unless nothing would be left."""
+    if len(values) > keep:
+        floor = np.partition(values, -keep - 1)[-keep - 1]
+        if np.count_nonzero(kept := values > floor):
+            values *= kept
+        else:
+            values[np.flatnonzero(values == floor)[keep:]] = values[values < floor] = 0
 
 
-def _chunks(posts: Sequence[Terms]) -> Iterator[Terms]:
-    return (np.concatenate(posts[start : start + _CHUNK]) for start in range(0, len(posts), _CHUNK))
+def _shared_terms(posts: Sequence[Terms]) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.intp]]:
+    """The terms that two posts or more hold, rarest first. How many hold each, and how often they use it."""
+    packed = np.concatenate(posts)
+    packed.sort()
+    counts = packed.astype(np.uint8) & COUNT
+    packed >>= 8
+    is_first = np.ones(len(packed), bool)
+    is_first[1:] = packed[1:] != packed[:-1]
+    firsts = np.flatnonzero(is_first)
+    spread, uses = np.diff(firsts, append=len(packed)), np.add.reduceat(counts, firsts, dtype=np.uint32)
+    shared = np.flatnonzero(spread > 1)
+    shared = shared[np.argsort(spread[shared], kind="stable")]
+    return packed[firsts[shared]].astype(np.intp), spread[shared], uses[shared].astype(np.intp)
