@@ -4,6 +4,7 @@ import os
 import re
 from dataclasses import dataclass
 from datetime import UTC, tzinfo
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal
 from zoneinfo import ZoneInfo
@@ -54,7 +55,7 @@ class Language:
     disabled: bool
     zone: tzinfo
 
-    @property
+    @cached_property
     def main_sections(self) -> list[str]:
         named = self.values.get("mainsections") or as_table(self.values, "params").get("mainsections")
         return [section.strip("/").lower() for section in as_texts(named)]
