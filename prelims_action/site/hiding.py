@@ -1,7 +1,7 @@
 """The keys by which themes hide a page. Hugo itself knows nothing of them."""
 
 from functools import cache
-from importlib.resources import files
+from pathlib import Path
 from typing import Any, Literal
 
 import tomli
@@ -13,7 +13,7 @@ from prelims_action.site.values import Table, as_table, as_text, as_texts
 @cache
 def _rules() -> dict[str, Any]:
     """The partials read the same file."""
-    return tomli.loads((files("prelims_action") / "hugo/data/prelims_hiding.toml").read_text("utf-8"))
+    return tomli.loads((Path(__file__).parents[1] / "hugo/data/prelims_hiding.toml").read_text("utf-8"))
 
 
 def hiding_key(values: Table, kind: Literal["private", "hidden"]) -> str:
