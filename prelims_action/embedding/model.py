@@ -1,6 +1,7 @@
 """A recipe's files and tokenizer, each fetched when it is first needed."""
 
 import threading
+from collections.abc import Sequence
 from pathlib import Path
 
 from prelims_action.embedding.recipe import Recipe
@@ -36,6 +37,10 @@ class Model:
             if self._tokenizer is None:
                 self._tokenizer = Tokenizer(self.source.fetch("tokenizer.json"))
             return self._tokenizer
+
+    def expect(self, texts: Sequence[str]) -> None:
+        """Call it before `ids` of several texts, which are then quicker."""
+        self.tokenizer.expect([self.recipe.prefix + text for text in texts])
 
     def ids(self, text: str) -> Ids:
         return self.tokenizer.for_model(self.recipe.prefix + text, self.recipe.max_tokens)

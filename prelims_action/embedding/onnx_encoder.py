@@ -49,7 +49,7 @@ class OnnxEncoder:
 
     def encode(self, texts: Sequence[str]) -> Iterator[tuple[int, Vector]]:
         if self._loaded:
-            return self._run(self._loaded, list(map(self._model.ids, texts)), 1)
+            return self._run(self._loaded, self._tokenize_first(texts, len(texts)), 1)
 
         # A text to each CPU is the fastest way; with too few texts, all CPUs share each one.
         model, cpus = self._model, usable_cpus()
@@ -87,7 +87,7 @@ class OnnxEncoder:
         return self._run(network, tokens(), workers)
 
     def _tokenize_first(self, texts: Sequence[str], count: int) -> list[Ids]:
-        self._model.tokenizer.expect(texts)
+        self._model.expect(texts)
         return list(map(self._model.ids, texts[:count]))
 
     def _run(self, network: Network, tokens: list[Ids], workers: int) -> Iterator[tuple[int, Vector]]:

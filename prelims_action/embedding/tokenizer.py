@@ -1,7 +1,7 @@
 """Text to token ids."""
 
 import threading
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -14,16 +14,17 @@ from prelims_action.memory import release_freed_memory
 
 Ids = NDArray[np.int32]
 
-# Loading a part for each text is the quicker way for about this many characters, with a charge for each text.
+# Loading parts is the quicker way for about this many characters, with a charge for each part.
 _PARTS_BUDGET = 300_000
 _PART_CHARGE = 10_000
 
 
 class Tokenizer:
-    """A multilingual vocabulary takes a second to load, so the first few texts each get a part of it."""
+    """A multilingual vocabulary takes a second to load, so the first few texts get only a part of it."""
 
     def __init__(self, file: Path) -> None:
         self._file, self._loaded, self._loading, self._budget = file, None, threading.Lock(), _PARTS_BUDGET
+        self._parts: dict[str, _Partial] = {}  # by the texts that are still to come
         with reading(file):
             self._vocabulary = open_vocabulary(file)
             release_freed_memory()
@@ -35,19 +36,21 @@ class Tokenizer:
             start = next(n for n in range(len(wrapped)) if wrapped[n : n + len(words)] == words)
         self._before, self._after = wrapped[:start], wrapped[start + len(words) :]
 
-    def expect(self, texts: Iterable[str]) -> None:
-        """Where parts would not last for all these texts, the whole is loaded for the first."""
-        if sum(len(text) + _PART_CHARGE for text in texts) >= self._budget:
-            self.expect_many()
+    def expect(self, texts: Sequence[str]) -> None:
+        """Load one part for all these texts, unless the whole is the quicker way."""
+        self._budget -= sum(map(len, texts)) + _PART_CHARGE
+        if self._vocabulary and self._budget > 0 and texts:
+            part = _Partial(self._vocabulary.for_text(np.concatenate([*map(self._unmerged.plain, texts)])))
+            self._parts.update(dict.fromkeys(texts, part))
 
     def expect_many(self) -> None:
         self._budget = 0
 
     def plain(self, text: str) -> Ids:
-        self._budget -= len(text) + _PART_CHARGE
-        if self._vocabulary and self._budget > 0:
-            return _Partial(self._vocabulary.for_text(self._unmerged.plain(text))).plain(text)
-        return _plain(self._whole(), text)
+        if text not in self._parts:
+            self.expect([text])
+        part = self._parts.pop(text, None)
+        return part.plain(text) if part else _plain(self._whole(), text)
 
     def spell(self, token: int) -> str:
         return str(self._whole().decode([token]))

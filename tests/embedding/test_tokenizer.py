@@ -7,6 +7,7 @@ from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from prelims_action.embedding import tokenizer
+from prelims_action.embedding.choice import RecipeRequest, choose_recipe
 from prelims_action.embedding.model import Model
 from prelims_action.embedding.recipe import PRESETS
 from prelims_action.embedding.tokenizer import Tokenizer
@@ -24,6 +25,7 @@ def with_parts_and_without(file, texts, monkeypatch):
     for budget in (10**12, 0):
         monkeypatch.setattr(tokenizer, "_PARTS_BUDGET", budget)
         opened = Tokenizer(file)
+        opened.expect(texts[1::2])  # these share a part, and the others get one each
         found.append([opened.for_model(text, 8192).tolist() for text in texts])
     return found
 
@@ -57,6 +59,20 @@ def test_and_for_other_ways_to_write_the_file(model, monkeypatch, change):
     file.write_text(json.dumps(data))
     parts, whole = with_parts_and_without(file, [*POSTS[:3], *ODD], monkeypatch)
     assert parts == whole
+
+
+@pytest.mark.parametrize(("copies", "loads"), [(1, ["str"]), (400, ["Path"])])
+def test_expected_texts_load_one_part_or_else_the_whole(monkeypatch, copies, loads):
+    recipe = choose_recipe(RecipeRequest(str(TINY_MODEL), prefix="q: "), None, EXAMPLE, silent)
+    model, seen, load = Model(recipe, EXAMPLE, silent), [], tokenizer._load
+    model.expect([])
+    monkeypatch.setattr(
+        tokenizer, "_load", lambda own: seen.append("str" if isinstance(own, str) else "Path") or load(own)
+    )
+    texts = [f"{n} {' '.join(WORDS[n : n + 9])} " * copies for n in range(40)]
+    model.expect(texts)
+    assert all(len(model.ids(text)) > 9 for text in texts)
+    assert seen == loads
 
 
 def test_a_damaged_cache_is_made_again():
