@@ -122,14 +122,20 @@ class Signals:
 
     def rough(self, rows: Rows) -> Scores:
         """A quick guess at the order of every post, from the vectors and the rarest terms alone."""
-        return self._rough(rows, len(self._vectors), self.tfidf.holder_counts[: self._rarest])
+        scores = np.empty((len(rows), len(self._vectors)), np.float32)
+        return self._rough(scores, rows, self.tfidf.holder_counts[: self._rarest])
 
     def rough_stripes(self) -> Iterator[tuple[Rows, Scores]]:
-        """That guess for a few posts at a time, against those and all earlier posts only."""
+        """That guess for a few posts at a time, against those and all earlier posts only.
+
+        Each stripe's scores are overwritten by the next.
+        """
         count, holders = len(self._vectors), np.zeros(self._rarest, np.intp)
+        room = np.empty(_STRIPE * count, np.float32)
         for rows in np.split(np.arange(count), range(_STRIPE, count, _STRIPE)):
             holders += self.tfidf.holders_among(rows, self._rarest)
-            yield rows, self._rough(rows, rows[-1] + 1, holders)
+            scores = room[: len(rows) * (rows[-1] + 1)].reshape(len(rows), -1)
+            yield rows, self._rough(scores, rows, holders)
 
     def cosines(self, meaning: Scores) -> Scores:
         """The plain cosines behind that signal."""
@@ -140,8 +146,9 @@ class Signals:
         sample, cosines = self._sampled
         return cosines if np.array_equal(rows, sample) else self.tfidf.cosines(rows)
 
-    def _rough(self, rows: Rows, end: int, holders: Rows) -> Scores:
-        scores: Scores = (self._vectors[rows] / self._meaning.deviation) @ self._vectors[:end].T
+    def _rough(self, scores: Scores, rows: Rows, holders: Rows) -> Scores:
+        """Fill `scores`, which has columns for the first posts or for all."""
+        np.matmul(self._vectors[rows] / self._meaning.deviation, self._vectors[: scores.shape[1]].T, scores)
         self.tfidf.add_rarest(scores, rows, 1 / self._overlap.deviation, holders)
         return scores
 

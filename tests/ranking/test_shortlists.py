@@ -35,7 +35,8 @@ def test_stripes_are_parts_of_the_whole_guess(monkeypatch, with_vectors):
     monkeypatch.setattr(signals, "_STRIPE", 37)
     vectors, terms = pool(300)
     own = signals.Signals(vectors if with_vectors else None, terms, [], 20)
-    whole, stripes = own.rough(np.arange(300)), list(own.rough_stripes())
+    whole = own.rough(np.arange(300))
+    stripes = [(rows, scores.copy()) for rows, scores in own.rough_stripes()]
     assert np.concatenate([rows for rows, _ in stripes]).tolist() == list(range(300))
     assert whole.std() > 0.1
     np.testing.assert_allclose(whole, whole.T, atol=1e-4)
