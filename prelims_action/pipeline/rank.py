@@ -45,7 +45,7 @@ class RankedPool:
         name = self._settings(pool.posts[0]).ranking
         self.ranking = make_ranking(
             name,
-            np.stack([embedded.vector(post) for post in pool.posts]) if needs_vectors(name) else None,
+            np.array([embedded.vector(post) for post in pool.posts]) if needs_vectors(name) else None,
             [embedded.texts.terms[post] for post in pool.posts] if needs_terms(name) else None,
             pool.posts,
             embedded.reference(pool.posts[0]),

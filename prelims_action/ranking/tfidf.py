@@ -29,10 +29,14 @@ class TfIdf:
         self._first_common = len(weights.terms) - common
         # Sorting column and position as one number is several times as fast as a stable argsort.
         rare = np.flatnonzero(weights.columns < self._first_common)
-        order = np.sort(weights.columns[rare].astype(np.int64) << 32 | rare) & 0xFFFFFFFF
-        self._holders, self._held = self._posts[order], weights.values[order]
+        order = weights.columns[rare].astype(np.int64)
         #: How many posts hold each rare term, once they are cut to their heaviest.
-        self.holder_counts = np.bincount(weights.columns[rare], minlength=self._first_common)
+        self.holder_counts = np.bincount(order, minlength=self._first_common)
+        order <<= 32
+        order |= rare
+        order.sort()
+        order &= 0xFFFFFFFF
+        self._holders, self._held = self._posts[order], weights.values[order]
         self._holder_starts = np.cumsum(self.holder_counts) - self.holder_counts
 
     def cosines(self, rows: Rows) -> Scores:
