@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
 from prelims_action.errors import PrelimsError
 from prelims_action.files import relative, require_inside
@@ -16,6 +17,9 @@ from prelims_action.lists.places import Replacement, Writes, place_name, read_or
 ListsByLanguage = dict[str, dict[str, list[str]]]
 
 _CONFLICT = re.compile(rb"^<<<<<<<", re.MULTILINE)
+_LINES = rb"(?:(?![<|=>]{7}).*+\n)*+"
+#: Its groups are the two sides. git may show their common ancestor between them.
+_SIDES = re.compile(rb"(?m)^<{7}.*+\n(%s)(?:\|{7}.*+\n%s)?={7}.*+\n(%s)>{7}.*+\n?" % (_LINES, _LINES, _LINES))
 _FIX = "Correct it there, or delete the file to have it written again."
 
 
@@ -53,16 +57,17 @@ class DataFile:
         self._data = read_or_empty(self._path)
         self._in_conflict = bool(_CONFLICT.search(self._data))
         try:
+            if self._in_conflict:
+                self._require_no_edit_in_conflict()
             self._found = {} if self._in_conflict else parse_lists(self._data)
         except PrelimsError as error:
             raise error.at(self.file) from None
         self._lists: dict[SitePage, list[str]] = {}
-        for language, posts in self._found.items():
-            for path, entries in posts.items():
-                post = who.entry(path, language)
-                page = post.page or who.page(post.identity)  # the latter if its language has a new name
-                if page and (page not in self._lists or (post.page and not post.renamed)):
-                    self._lists[page] = entries
+        for language, path, entries in _each(self._found):
+            post = who.entry(path, language)
+            page = post.page or who.page(post.identity)  # the latter if its language has a new name
+            if page and (page not in self._lists or (post.page and not post.renamed)):
+                self._lists[page] = entries
 
     def read(self, page: SitePage) -> list[str] | None:
         return self._lists.get(page)
@@ -88,14 +93,30 @@ class DataFile:
 
     def _waiting(self) -> Iterator[tuple[str, str]]:
         """A list was typed for a draft, or its post was withdrawn before a run could write the wish."""
-        for language, posts in self._found.items():
-            for path, entries in posts.items():
-                post = self._who.entry(path, language)
-                if post.page and post.page.status != "unpublished":
-                    continue
-                latest = self._history.latest(post.identity, self.name)
-                found = version_of([self._who.entry(entry, language) for entry in entries])
-                own = self._history.versions([post.identity])
-                can_tell = latest or (post.page and self._who.records)
-                if found and can_tell and not is_mishap(found, latest, own, self._history.written):
-                    yield language, path
+        for language, path, entries in _each(self._found):
+            page = self._who.entry(path, language).page
+            if (not page or page.status == "unpublished") and self._is_edited(language, path, entries):
+                yield language, path
+
+    def _require_no_edit_in_conflict(self) -> None:
+        """Git mixes the lines of neighbouring lists, so what looks like an edit is too unsure for a wish."""
+        with suppress(PrelimsError):
+            sides = (parse_lists(_SIDES.sub(side, self._data)) for side in (rb"\1", rb"\2"))
+            if not any(self._is_edited(*own) for side in sides for own in _each(side)):
+                return
+        raise PrelimsError(
+            "it is in a merge conflict, and may hold a list that you have edited",
+            "If you have edited none since the last run, delete the file. "
+            "Otherwise take the side with your edit, with `git checkout --ours` or `--theirs`.",
+        )
+
+    def _is_edited(self, language: str, path: str, entries: list[str]) -> bool:
+        post = self._who.entry(path, language)
+        latest, own = self._history.latest(post.identity, self.name), self._history.versions([post.identity])
+        found = version_of([self._who.entry(entry, language) for entry in entries])
+        can_tell = latest or (post.page and self._who.records)
+        return bool(found and can_tell) and not is_mishap(found, latest, own, self._history.written)
+
+
+def _each(lists: ListsByLanguage) -> Iterator[tuple[str, str, list[str]]]:
+    return ((language, *own) for language, posts in lists.items() for own in posts.items())

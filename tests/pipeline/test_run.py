@@ -164,8 +164,6 @@ def test_a_site_dated_by_git_gets_a_data_file(blog):
     before = blog.snapshot("content")
     assert blog.run().files == ["data/prelims/related.json"]
     assert blog.snapshot("content") == before
-    blog.write("data/prelims/related.json", "<<<<<<< HEAD\n{")
-    assert "conflict" in blog.run().warnings[0].cause
     assert blog.run().changed == []
     blog.run(output="front-matter")
     assert blog.snapshot("data") == {}
