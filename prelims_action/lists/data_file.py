@@ -17,7 +17,7 @@ from prelims_action.lists.places import Replacement, Writes, place_name, read_or
 ListsByLanguage = dict[str, dict[str, list[str]]]
 
 _CONFLICT = re.compile(rb"^<<<<<<<", re.MULTILINE)
-_LINES = rb"(?:(?![<|=>]{7}).*+\n)*+"
+_LINES = rb"(?>(?:(?![<|=>]{7}).*+\n)*)"
 #: Its groups are the two sides. git may show their common ancestor between them.
 _SIDES = re.compile(rb"(?m)^<{7}.*+\n(%s)(?:\|{7}.*+\n%s)?={7}.*+\n(%s)>{7}.*+\n?" % (_LINES, _LINES, _LINES))
 _FIX = "Correct it there, or delete the file to have it written again."

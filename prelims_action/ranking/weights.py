@@ -77,7 +77,8 @@ def _cut(values: NDArray[np.float32], keep: int) -> None:
         if np.count_nonzero(kept := values > floor):
             values *= kept
         else:
-            values[np.flatnonzero(values == floor)[keep:]] = values[values < floor] = 0
+            values[values < floor] = 0
+            values[np.flatnonzero(values)[keep:]] = 0
 
 
 def _shared_terms(posts: Sequence[Terms]) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.intp]]:
