@@ -13,8 +13,6 @@ from numpy.typing import NDArray
 from prelims_action.embedding.derived import remembered
 
 _CONTRIB = {"FusedMatMul", "MatMulIntegerToFloat", "MultiHeadAttention", "QuickGelu", "RotaryEmbedding"}
-#: Matrices share arrays of this many bytes. numpy gives a large array huge pages, which fill twice as fast.
-_SLAB = 2**25
 
 
 class _Node(NamedTuple):
@@ -39,7 +37,6 @@ class Nodes:
         self._names = (f"t{n}" for n in itertools.count())
         #: These stay out of the serialized graph, and go to the session beside it.
         self.matrices: dict[str, NDArray[Any]] = {}
-        self._room = np.empty(0, np.uint8)
 
     def add(self, operator: str, *inputs: str, **attributes: Any) -> str:
         self._nodes.append(_Node(operator, inputs, name := next(self._names), attributes))
@@ -58,11 +55,7 @@ class Nodes:
         return name
 
     def matrix(self, values: NDArray[Any]) -> str:
-        if len(self._room) < values.nbytes:
-            self._room = np.empty(max(_SLAB, values.nbytes), np.uint8)
-        place, self._room = np.split(self._room, [values.nbytes])
-        self.matrices[name := next(self._names)] = copy = place.view(values.dtype).reshape(values.shape)
-        copy[:] = values
+        self.matrices[name := next(self._names)] = np.ascontiguousarray(values)
         return name
 
     def serialize(self, example: Mapping[str, NDArray[Any]], output: str) -> bytes:
@@ -70,7 +63,6 @@ class Nodes:
 
         Importing onnx takes longer than embedding a post, so the result is kept under a hash of its parts.
         """
-        self._room = np.empty(0, np.uint8)  # so that the memory is freed with `matrices`
         shapes = [(name, values.dtype.str, values.shape) for name, values in self.matrices.items()]
         content = (self._nodes, self._constants, shapes, dict(example), output, Path(__file__).read_bytes())
         name = hashlib.sha256(pickle.dumps(content)).hexdigest()[:24]
