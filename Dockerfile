@@ -1,13 +1,13 @@
-ARG BASE=debian:bookworm-slim
+ARG BASE=python:3.14-slim
 FROM ${BASE}
 
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends ca-certificates git python3-venv \
+    && apt-get install --yes --no-install-recommends ca-certificates git \
     && rm -rf /var/lib/apt/lists/*
 
 WORKDIR /opt/prelims-action
 COPY requirements/action.txt requirements/
-RUN python3 -m venv venv \
+RUN python3.14 -m venv venv \
     && venv/bin/pip install --no-cache-dir --no-deps --require-hashes --only-binary :all: -r requirements/action.txt
 
 COPY pyproject.toml README.md LICENSE entrypoint.py ./

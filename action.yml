@@ -145,14 +145,14 @@ runs:
       run: |
         if [ -f "$PRELIMS_RECEIPT" ]; then
           "$(command -v python3 || command -v python)" -E -S "$GITHUB_ACTION_PATH/entrypoint.py" --skip-if-unchanged 2>/dev/null ||
-            echo "Skipping needs Python 3.11 or later on the runner, so the job runs in full."
+            echo "Skipping needs Python 3.12 or later on the runner, so the job runs in full."
         fi
 
     - name: Get uv
       if: steps.skip.outputs.skipped != 'true'
       uses: astral-sh/setup-uv@68559e99cc807c1eb7e9238fd43a15bba460eec2 # v10.3.3
       with:
-        version: 0.14.0
+        version: 0.14.1
         working-directory: ${{ github.action_path }}
         enable-cache: false
         add-problem-matchers: false
@@ -173,7 +173,7 @@ runs:
         UV_CACHE_DIR: ${{ steps.names.outputs.home }}/packages
         VENV: ${{ steps.names.outputs.home }}/venv
       run: |
-        uv venv --quiet --no-config --no-project --allow-existing --python '>=3.11,<3.15' "$VENV"
+        uv venv --quiet --no-config --no-project --allow-existing --python 3.14 "$VENV"
         uv pip sync --quiet --no-config --python "$VENV" --require-hashes --only-binary :all: \
           "$GITHUB_ACTION_PATH/requirements/action.txt"
         echo "python=$(uv python find --no-config --no-project "$VENV")" >> "$GITHUB_OUTPUT"

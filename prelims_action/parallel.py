@@ -9,10 +9,6 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Value = TypeVar("Value")
 
 # For fewer items than this, starting a process costs more time than it saves.
 _ITEMS_FOR_A_WORKER = 50
@@ -21,7 +17,7 @@ _ITEMS_IN_A_MESSAGE = 16
 
 def usable_cpus(quota_file: Path = Path("/sys/fs/cgroup/cpu.max")) -> int:
     """The CPUs this process may use: its affinity, within a container's quota."""
-    cpus = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cpus = os.process_cpu_count() or 1
     if quota_file.exists():
         quota, period = quota_file.read_text().split()
         if quota != "max":
@@ -30,7 +26,9 @@ def usable_cpus(quota_file: Path = Path("/sys/fs/cgroup/cpu.max")) -> int:
 
 
 @contextmanager
-def in_parallel(work: Callable[[Item], Value], items: Sequence[Item]) -> Iterator[Iterator[Value]]:
+def in_parallel[Item, Value](
+    work: Callable[[Item], Value], items: Sequence[Item]
+) -> Iterator[Iterator[Value]]:
     """The result for each item, in their order. The work goes on while the caller does something else.
 
     Workers are forked, since other kinds would run a calling program's main module again.

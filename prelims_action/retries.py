@@ -3,11 +3,9 @@
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
-from typing import Any, TypeVar
+from typing import Any
 
 from prelims_action.errors import PrelimsError
-
-Value = TypeVar("Value")
 
 #: Seconds before each further try, unless the server names its own. Together they exceed a minute.
 PAUSES: Sequence[float] = (1, 4, 16, 48)
@@ -22,7 +20,7 @@ class PassingError(PrelimsError):
         self.wait, self.status = wait, status
 
 
-def retried(action: Callable[[], Value]) -> Value:
+def retried[Value](action: Callable[[], Value]) -> Value:
     """Call `action` until it raises no PassingError, or the pauses are used up."""
     from tenacity import Retrying, retry_if_exception_type, stop_after_attempt
 

@@ -25,6 +25,8 @@ jobs:
       - run: |
           "$CONDA/bin/conda" create -y -q -p "$RUNNER_TEMP/mamba" --override-channels -c conda-forge micromamba
           sudo ln -s "$RUNNER_TEMP/mamba/bin/micromamba" /usr/local/bin/micromamba
+          micromamba create -y -q -p "$RUNNER_TEMP/python" -c conda-forge "python=$(cat .python-version)"
+          sudo ln -sf "$RUNNER_TEMP/python/bin/python$(cat .python-version)" /usr/local/bin/
       # Root, because the end-to-end runs install packages and make a network namespace.
       - run: sudo --preserve-env=CI env "PATH=$PATH" GIT_CONFIG_COUNT=1 GIT_CONFIG_KEY_0=safe.directory GIT_CONFIG_VALUE_0='*' bash .ci/run
 

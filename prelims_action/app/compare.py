@@ -66,7 +66,7 @@ def command(
 _Outcome = tuple[Section, str, dict[str, Any]]
 
 
-def _compare(loaded: "LoadedSite", method: "Method", comparison: "Comparison") -> _Outcome:
+def _compare(loaded: LoadedSite, method: Method, comparison: Comparison) -> _Outcome:
     from prelims_action.evaluation.evaluate import evaluate
     from prelims_action.evaluation.reports.whole import evaluation_blocks, evaluation_data
 
@@ -76,7 +76,7 @@ def _compare(loaded: "LoadedSite", method: "Method", comparison: "Comparison") -
     return Section(result.title, list(evaluation_blocks(result))), data["answer"]["headline"], data
 
 
-def _attempt(loaded: "LoadedSite", method: "Method", comparison: "Comparison") -> _Outcome:
+def _attempt(loaded: LoadedSite, method: Method, comparison: Comparison) -> _Outcome:
     """If one model fails to load, the other comparisons of the study are still made."""
     try:
         return _compare(loaded, method, comparison)

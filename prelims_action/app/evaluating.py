@@ -1,6 +1,6 @@
 """What `eval`, `compare` and `judge` share."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -8,7 +8,6 @@ import click
 
 from prelims_action.app.measuring import bootstrap_options, echo_report, html_option
 from prelims_action.app.options import (
-    Command,
     report_option,
     setting_options,
     settings_from,
@@ -50,13 +49,13 @@ ks_option = click.option(
 )
 
 
-def scoring_options(command: Command) -> Command:
+def scoring_options[Command: Callable[..., Any]](command: Command) -> Command:
     help = "A front-matter key that holds tags. Repeatable.  [default: tags, categories]"
     tag_keys = click.option("--tag-key", "tag_keys", multiple=True, metavar="KEY", help=help)
     return tag_keys(bootstrap_options(report_option(html_option(command))))
 
 
-def load_site(site: Path, flags: dict[str, Any]) -> tuple["LoadedSite", "Method"]:
+def load_site(site: Path, flags: dict[str, Any]) -> tuple[LoadedSite, Method]:
     """`flags` are the settings, and the options of the method."""
     from prelims_action.evaluation.assessment import Method
     from prelims_action.evaluation.loaded import LoadedSite

@@ -85,7 +85,7 @@ def command(
         echo_lines(["Run the same command to go on, or add --score for the result so far."])
 
 
-def _start(loaded: "LoadedSite", method: "Method", spelled: tuple[str, ...], sample: int) -> "Judgments":
+def _start(loaded: LoadedSite, method: Method, spelled: tuple[str, ...], sample: int) -> Judgments:
     from prelims_action.evaluation.judging.drawing import new_judgments
     from prelims_action.evaluation.variants import parse_variant, require_comparable
 
@@ -97,7 +97,7 @@ def _start(loaded: "LoadedSite", method: "Method", spelled: tuple[str, ...], sam
     return new_judgments(loaded, variants, method, sample)
 
 
-def _resume(file: Path, spelled: tuple[str, ...]) -> "Judgments":
+def _resume(file: Path, spelled: tuple[str, ...]) -> Judgments:
     from prelims_action.evaluation.judging.records import read_judgments
     from prelims_action.evaluation.variants import parse_variant
 
@@ -109,7 +109,7 @@ def _resume(file: Path, spelled: tuple[str, ...]) -> "Judgments":
     return judgments
 
 
-def _serve(questionnaire: "Questionnaire", port: int, browse: bool, report: Callable[[], str]) -> None:
+def _serve(questionnaire: Questionnaire, port: int, browse: bool, report: Callable[[], str]) -> None:
     from prelims_action.evaluation.judging.server import JudgingServer
 
     with JudgingServer(questionnaire, port, report) as server, suppress(KeyboardInterrupt):
@@ -125,7 +125,7 @@ def _serve(questionnaire: "Questionnaire", port: int, browse: bool, report: Call
         server.serve_forever()
 
 
-def report_page(loaded: "LoadedSite", method: "Method", file: Path) -> str:
+def report_page(loaded: LoadedSite, method: Method, file: Path) -> str:
     from prelims_action.evaluation.evaluate import evaluate_shown
     from prelims_action.evaluation.reports.rendering.page import page
     from prelims_action.evaluation.reports.whole import judgment_blocks
@@ -134,9 +134,7 @@ def report_page(loaded: "LoadedSite", method: "Method", file: Path) -> str:
     return page(f"Judgments on {result.title}", judgment_blocks(result, _offer(loaded, file)))
 
 
-def _score(
-    loaded: "LoadedSite", method: "Method", file: Path, report: Path | None, html: Path | None
-) -> None:
+def _score(loaded: LoadedSite, method: Method, file: Path, report: Path | None, html: Path | None) -> None:
     from prelims_action.evaluation.evaluate import evaluate_shown
     from prelims_action.evaluation.reports.whole import evaluation_data, judgment_blocks
 
@@ -150,7 +148,7 @@ def _score(
     )
 
 
-def _offer(loaded: "LoadedSite", file: Path) -> str:
+def _offer(loaded: LoadedSite, file: Path) -> str:
     from prelims_action.evaluation.judging.blocks import NewBlocks
 
     if not (blocks := NewBlocks(loaded, file)).count:
@@ -161,7 +159,7 @@ def _offer(loaded: "LoadedSite", file: Path) -> str:
     )
 
 
-def _block(loaded: "LoadedSite", file: Path) -> None:
+def _block(loaded: LoadedSite, file: Path) -> None:
     from prelims_action.evaluation.judging.blocks import NewBlocks
 
     blocks = NewBlocks(loaded, file)

@@ -1,11 +1,12 @@
 """What the commands that measure share."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.util import find_spec
+from typing import Any
 
 import click
 
-from prelims_action.app.options import Command, echo_lines, file_option
+from prelims_action.app.options import echo_lines, file_option
 from prelims_action.errors import PrelimsError
 from prelims_action.evaluation.reports.rendering.document import Block, Callout
 from prelims_action.evaluation.reports.rendering.text import text_lines
@@ -15,7 +16,7 @@ _SCREEN_LINES = 24
 html_option = file_option("--html", "Also write the report, with plots, to this HTML file.")
 
 
-def bootstrap_options(command: Command) -> Command:
+def bootstrap_options[Command: Callable[..., Any]](command: Command) -> Command:
     command = click.option(
         "--seed", default=0, type=click.IntRange(0), show_default=True, help="For everything drawn at random."
     )(command)

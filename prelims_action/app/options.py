@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
@@ -13,14 +13,12 @@ from prelims_action.settings.load import load_settings
 from prelims_action.settings.schema import Settings, Spec, specs
 from prelims_action.site.root import find_site
 
-Command = TypeVar("Command", bound=Callable[..., Any])
-
 site_argument = click.argument(
     "site", default=".", type=click.Path(path_type=Path), callback=lambda context, _, path: find_site(path)
 )
 
 
-def setting_options(*names: str) -> Callable[[Command], Command]:
+def setting_options[Command: Callable[..., Any]](*names: str) -> Callable[[Command], Command]:
     """A flag for each of these settings, or for all. None has a default, so that prelims.toml applies."""
     help = "Settings from this file instead of prelims.toml: ours in TOML, or prelims-cli's in YAML."
     options: dict[str, Callable[[Any], Any]] = {"config": click.option("--config", metavar="FILE", help=help)}
@@ -50,7 +48,7 @@ def settings_from(site: Path, flags: dict[str, Any]) -> Settings:
     return load_settings(site, **with_full_path(given, Path()))
 
 
-def file_option(flag: str, help: str) -> Callable[[Command], Command]:
+def file_option[Command: Callable[..., Any]](flag: str, help: str) -> Callable[[Command], Command]:
     """An output file, checked before the work starts rather than after it."""
 
     def check(context: click.Context, parameter: click.Parameter, path: Path | None) -> Path | None:

@@ -45,4 +45,4 @@ class PublisherNetwork:
 
     def __call__(self, ids: NDArray[np.int32]) -> NDArray[np.float32]:
         feed = {name: _INPUTS[name](ids).astype(dtype)[None] for name, dtype in self._inputs.items()}
-        return np.atleast_2d(self._session.run(self._output, feed)[0][0]).astype(np.float32, copy=False)
+        return np.atleast_2d(np.asarray(self._session.run(self._output, feed)[0][0], np.float32))

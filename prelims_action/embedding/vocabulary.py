@@ -88,7 +88,7 @@ def _index(frame: dict[str, Any]) -> bytes:
         return b""
     halves = [pair.split(" ") if isinstance(pair, str) else pair for pair in pairs]
     left, right = [half for half, _ in halves], [half for _, half in halves]
-    spelled = (left, right, map(operator.add, left, right))
+    spelled = (left, right, map(operator.add, left, right, strict=True))
     merges = np.stack([np.fromiter(map(ids.__getitem__, own), np.int32) for own in spelled])
     symbols = np.ones(len(tokens), bool)
     symbols[merges[2]] = False
@@ -112,4 +112,4 @@ def _index(frame: dict[str, Any]) -> bytes:
 
 def _hashes(rows: NDArray[np.uint32]) -> NDArray[np.uint64]:
     """Of each row's first character, its first two, and so on. Zeros at the end change nothing."""
-    return np.cumsum(rows * _FACTORS, axis=1) >> np.uint64(64 - _HASH_BITS)
+    return np.cumsum(rows * _FACTORS, axis=1, dtype=np.uint64) >> np.uint64(64 - _HASH_BITS)

@@ -45,7 +45,7 @@ class VectorCache:
         file = cache_of(recipe) / f"cost-{digest(str(self._site))}.json"
         try:
             known = Cost(**json.loads(file.read_bytes()))
-        except (OSError, ValueError, TypeError):
+        except OSError, ValueError, TypeError:
             known = None
         if new and (not known or new.texts >= known.texts):
             file.write_text(json.dumps(asdict(new)))

@@ -39,7 +39,7 @@ def read_texts(file: Path) -> dict[str, tuple[str, str]]:
         texts = {name: (own["text"], own["unlinked"]) for name, own in data.items()}
         if all(isinstance(text, str) for both in texts.values() for text in both):
             return texts
-    except (AttributeError, KeyError, TypeError):
+    except AttributeError, KeyError, TypeError:
         pass
     fix = 'Write it as {"content/posts/tea.md": {"text": "…", "unlinked": "…"}}.'
     raise PrelimsError("it is not a file of texts", fix, file=str(file))

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,8 +25,6 @@ from prelims_action.progress import Progress, silent
 from prelims_action.ranking.rankings import make_ranking, needs_terms, needs_vectors
 from prelims_action.store.store import Store
 
-Value = TypeVar("Value")
-
 
 class LoadedSite:
     """What all variants on one site share."""
@@ -39,14 +36,14 @@ class LoadedSite:
         self.cache = VectorCache(site.root, self.store, progress, self.notes)
         self.names = Names(self.pools, site.config.default_language.name)
 
-    def load(self, variant: Variant) -> "LoadedVariant":
+    def load(self, variant: Variant) -> LoadedVariant:
         return (
             ListedVariant(self, variant)
             if variant.current or variant.lists is not None
             else RankedVariant(self, variant)
         )
 
-    def covered(self, variants: Iterable["LoadedVariant"]) -> Pools:
+    def covered(self, variants: Iterable[LoadedVariant]) -> Pools:
         """The pools, cut to the posts that every variant covers, if at least two are left."""
         ranked = [variant for variant in variants if isinstance(variant, RankedVariant)]
         pools = {
@@ -60,7 +57,7 @@ class LoadedSite:
             raise PrelimsError("no two posts of a pool are in the files of every variant", fix)
         return {name: pool for name, pool in pools.items() if len(pool) > 1}
 
-    def by_file(self, origin: Path, read: Callable[[Path], Mapping[str, Value]]) -> dict[str, Value]:
+    def by_file[Value](self, origin: Path, read: Callable[[Path], Mapping[str, Value]]) -> dict[str, Value]:
         values = read(origin)
         files = self.names.files(values, origin)
         if unknown := len(values) - len(files):  # not named, because one may be a draft

@@ -31,7 +31,7 @@ class Measure:
     smallest_visible: dict[str, float]  # for each difference, or for a lone estimate
 
     @classmethod
-    def of(cls, name: Name, k: int | None, scale: Scale, draws: Mapping[str, Draws]) -> list["Measure"]:
+    def of(cls, name: Name, k: int | None, scale: Scale, draws: Mapping[str, Draws]) -> list[Measure]:
         """Empty where no variant has draws."""
         if not draws:
             return []
@@ -44,7 +44,7 @@ class Measure:
         visible = {variant: smallest_visible(own) for variant, own in (differences or estimates).items()}
         return [cls(name, k, scale, estimates, differences, visible)]
 
-    def without_differences(self, variants: Collection[str] | None = None) -> "Measure":
+    def without_differences(self, variants: Collection[str] | None = None) -> Measure:
         """For variants that it cannot compare fairly with the first. By default, for all."""
         kept = {} if variants is None else {n: d for n, d in self.differences.items() if n not in variants}
         return replace(self, differences=kept)

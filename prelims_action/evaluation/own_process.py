@@ -5,15 +5,12 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from typing import TypeVar
 
 from prelims_action.errors import PrelimsError
 from prelims_action.parallel import end_with_parent
 
-Value = TypeVar("Value")
 
-
-def in_own_process(job: Callable[[], Value]) -> Value:
+def in_own_process[Value](job: Callable[[], Value]) -> Value:
     # A process forked from this one would start with this one's peak memory.
     context = multiprocessing.get_context("spawn" if sys.platform == "win32" else "forkserver")
     try:

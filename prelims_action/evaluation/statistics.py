@@ -66,7 +66,7 @@ class Dependence:
     residuals: NDArray[np.floating]  # of each unit
     neighbours: Neighbours
 
-    def __sub__(self, other: "Dependence") -> "Dependence":
+    def __sub__(self, other: Dependence) -> Dependence:
         return Dependence(self.residuals - other.residuals, self.neighbours | other.neighbours)
 
     @property
@@ -86,7 +86,7 @@ class Draws:
     units: int
     dependence: Dependence | None = None
 
-    def __sub__(self, other: "Draws") -> "Draws":
+    def __sub__(self, other: Draws) -> Draws:
         """The paired difference. Both must come from one `Bootstrap`, on the same units in one order."""
         assert self.units == other.units
         dependence = self.dependence - other.dependence if self.dependence and other.dependence else None

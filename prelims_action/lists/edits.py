@@ -69,7 +69,7 @@ def _before_replacing(
         is_same = not entry.written and (not entry.page or entry.page.fingerprint in texts)
         return identity if is_same and not who.page(identity) else entry.identity
 
-    return (tuple(map(old, found, version)) for version in latest if len(version) == len(found))
+    return (tuple(map(old, found, version, strict=True)) for version in latest if len(version) == len(found))
 
 
 def nearest(found: Sequence[Entry], latest: Collection[Version]) -> Version:

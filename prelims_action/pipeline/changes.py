@@ -1,7 +1,5 @@
 """What happened to the posts: by git's diff, or else against the posts that the store recorded."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING

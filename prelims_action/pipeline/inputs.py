@@ -23,7 +23,7 @@ class OwnFiles(NamedTuple):
     data: str
 
     @classmethod
-    def of(cls, files: SiteFiles, settings: Settings, store: str) -> "OwnFiles":
+    def of(cls, files: SiteFiles, settings: Settings, store: str) -> OwnFiles:
         config = files.config
         return cls(store, file_hash(config.root / settings.wishes_file), file_hash(config.lists_file))
 

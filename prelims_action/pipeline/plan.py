@@ -1,7 +1,5 @@
 """What a run would do, as a value. Reports and pull requests read it; only `apply` acts on it."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime

@@ -87,7 +87,7 @@ class _CachedVectors:
         self.vectors = Vectors(folder)
 
     def find(self, key: str) -> NDArray[np.float16] | None:
-        return self.vectors[key] if key in self.vectors else None  # noqa: SIM401
+        return self.vectors[key] if key in self.vectors else None
 
     def add(self, key: str, vector: NDArray[np.floating]) -> None:
         self.vectors[key] = vector

@@ -46,7 +46,7 @@ class Scope:
         self.missing = self._missing(named)
         self.settings = cache(lambda section: settings.for_section(section, self.joined(section)))
 
-    def with_settings(self, settings: Settings) -> "Scope":
+    def with_settings(self, settings: Settings) -> Scope:
         return Scope(self._config, settings, self._types)
 
     def section(self, source: Source) -> str:

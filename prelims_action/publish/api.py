@@ -60,5 +60,5 @@ def _reason(response: httpx2.Response) -> str:
             item.get("message", item) if isinstance(item, dict) else item for item in data.get("errors") or ()
         ]
         return ": ".join(map(str, [data["message"], *details]))[:500]
-    except (ValueError, KeyError, AttributeError):
+    except ValueError, KeyError, AttributeError:
         return "no reason given"

@@ -115,7 +115,7 @@ def _merged(checkout: Checkout, job: Job, start: str, base: str, theirs: str) ->
         for name, versions in _agreeing(export, trees, conflicts):
             for side, entry in zip(sides, versions, strict=True):
                 side[name] = entry
-        merged, conflicts = repository.merge(*map(checkout.with_entries, trees, sides))
+        merged, conflicts = repository.merge(*map(checkout.with_entries, trees, sides, strict=True))
     if conflicts:
         raise ConflictError(list(map(checkout.from_site, conflicts)))
     return merged
@@ -134,7 +134,7 @@ def _agreeing(export: Export, trees: list[str], conflicts: list[str]) -> Iterato
             else:
                 versions = [_with_list(data, key, _list_in(versions[1], key)) for data in versions]
             modes = [side[name].mode if name in side else _FILE_MODE for side in sides]
-            yield name, list(map(checkout.repository.store, versions, modes))
+            yield name, list(map(checkout.repository.store, versions, modes, strict=True))
 
 
 def _with_merged_wishes(start: bytes, base: bytes, theirs: bytes) -> list[bytes]:

@@ -17,7 +17,7 @@ class Trailers:
     clicked: frozenset[str] = frozenset()  # in the body that the commit answers
 
     @classmethod
-    def of(cls, commit: Commit | None) -> "Trailers":
+    def of(cls, commit: Commit | None) -> Trailers:
         if not commit:
             return cls()
         return cls(*(frozenset(commit.trailer(_name(f.name)).split()) for f in fields(cls)))

@@ -20,11 +20,11 @@ class Usage:
         self._counts = np.bincount(places, packed & COUNT)
         self.total = int(self._counts.sum())
 
-    def differs_from(self, larger: "Usage") -> bool:
+    def differs_from(self, larger: Usage) -> bool:
         least = float(np.interp(min(self.total, larger.total), _TOTALS, _LEAST_OVERLAPS, left=0))
         return least > 0 and self.overlap(larger) < least
 
-    def overlap(self, larger: "Usage") -> float:
+    def overlap(self, larger: Usage) -> float:
         """1 where these posts use each of the other's commonest terms at least as often, and 0 for never."""
         commonest = np.argsort(-larger._counts, kind="stable")[:_COMMONEST]
         _, here, there = np.intersect1d(self._terms, larger._terms[commonest], return_indices=True)

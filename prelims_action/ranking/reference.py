@@ -55,7 +55,7 @@ class Reference(NamedTuple):
 
     def place(self, cosines: NDArray[np.floating]) -> NDArray[np.floating]:
         """0 where unrelated posts stand, and 1 where related ones do."""
-        return (cosines - self.unrelated) / (self.related - self.unrelated)
+        return np.asarray((cosines - self.unrelated) / (self.related - self.unrelated))
 
 
 def measure_reference(vectors: NDArray[np.floating]) -> Reference:

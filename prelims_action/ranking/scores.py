@@ -21,14 +21,14 @@ class Candidates(NamedTuple):
     scores: Scores  # -inf is no candidate
     clearance: Scores  # the height above the floor
 
-    def take(self, places: Rows) -> "Candidates":
+    def take(self, places: Rows) -> Candidates:
         return self.each(lambda own: np.take_along_axis(own, places, axis=1))
 
-    def each(self, change: Callable[[NDArray[Any]], NDArray[Any]]) -> "Candidates":
+    def each(self, change: Callable[[NDArray[Any]], NDArray[Any]]) -> Candidates:
         return Candidates(*map(change, self))
 
     @classmethod
-    def joined(cls, parts: Sequence["Candidates"], axis: int) -> "Candidates":
+    def joined(cls, parts: Sequence[Candidates], axis: int) -> Candidates:
         return cls(*(np.concatenate(own, axis) for own in zip(*parts, strict=True)))
 
 

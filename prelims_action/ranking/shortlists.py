@@ -43,4 +43,4 @@ def _best(pairs: _Pairs, width: int) -> _Pairs:
     places = np.sort(pairs.posts[by_score] << 32 | np.arange(len(by_score))) & 0xFFFFFFFF
     sizes = np.bincount(pairs.posts)
     kept = by_score[places[(np.cumsum(sizes) - sizes)[:, None] + np.arange(width)]].ravel()
-    return _Pairs(*(own[kept] for own in pairs))
+    return _Pairs(pairs.posts[kept], pairs.others[kept], pairs.scores[kept])

@@ -45,7 +45,7 @@ class _Scale:
     deviation: float
 
     @classmethod
-    def of(cls, values: Scores) -> "_Scale":
+    def of(cls, values: Scores) -> _Scale:
         """With two posts, or equal ones, there is no spread to divide by."""
         if not values.size:
             return cls(0, 1)

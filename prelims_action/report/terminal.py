@@ -65,7 +65,7 @@ def _name(link: Link) -> str:
     return link.title or f"{link.path} (not a published page)"
 
 
-def explanation_lines(explanation: "Explanation") -> Iterator[str]:
+def explanation_lines(explanation: Explanation) -> Iterator[str]:
     yield style(inert(explanation.file), bold=True)
     yield from map(inert, [explanation.verdict, *explanation.remarks])
     if explanation.text:

@@ -229,7 +229,7 @@ class Settings:
             if (value := getattr(self, name)) is not None:
                 object.__setattr__(self, name, spec.check(name, value))
 
-    def overridden(self, **values: Any) -> "Settings":
+    def overridden(self, **values: Any) -> Settings:
         """With these values in every section."""
         by_section = {
             section: {name: value for name, value in own.items() if name not in values}
@@ -237,7 +237,7 @@ class Settings:
         }
         return replace(self, by_section=by_section, **values)
 
-    def for_section(self, section: str, joined: Sequence[str] = ()) -> "Settings":
+    def for_section(self, section: str, joined: Sequence[str] = ()) -> Settings:
         """The settings that hold in a section, which shares a pool with the `joined` ones."""
         merged = dict(self.by_section.get(section, {}))
         for other in joined:

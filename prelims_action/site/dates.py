@@ -69,7 +69,7 @@ def _from_text(text: str, zone: tzinfo) -> datetime | None:
             )
         else:
             moment = _from_words(text)
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
     return moment if moment.tzinfo else moment.replace(tzinfo=zone)
 

@@ -56,7 +56,7 @@ class Node:
     start: int
     end: int
     flow: bool = False
-    children: list["Node"] = field(default_factory=list)  # for a mapping: key, value, key, value
+    children: list[Node] = field(default_factory=list)  # for a mapping: key, value, key, value
 
 
 def parse(text: str, syntax: Syntax) -> Table:

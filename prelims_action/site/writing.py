@@ -20,7 +20,7 @@ class Writing:
     markup: Markup = "markdown"
 
     @classmethod
-    def of(cls, document: Document, ending: str) -> "Writing":
+    def of(cls, document: Document, ending: str) -> Writing:
         title, body = title_of(document.values), document.body.replace("\r\n", "\n")
         if body.strip():
             return cls(title, body, MARKUPS[ending])

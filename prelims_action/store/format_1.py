@@ -22,7 +22,7 @@ class OldRecord(NamedTuple):
     edited: bool
 
     @classmethod
-    def load(cls, _: str, value: bytes) -> "OldRecord":
+    def load(cls, _: str, value: bytes) -> OldRecord:
         file, language, fingerprint, method, vector, _, key, written, edited = json.loads(value)
         return cls(file, language, fingerprint, method, vector, key, written, edited is not None)
 

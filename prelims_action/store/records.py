@@ -26,7 +26,7 @@ class Record(NamedTuple):
         return self.identity, _to_json(values).encode()
 
     @classmethod
-    def load(cls, key: str, value: bytes) -> "Record":
+    def load(cls, key: str, value: bytes) -> Record:
         name, other_names, *rest = json.loads(value.decode())
         return cls(key, name or key, tuple(other_names), *rest)
 
@@ -47,7 +47,7 @@ class PastList(NamedTuple):
         return self.post, " ".join([self.origin, self.place, *self.entries]).encode()
 
     @classmethod
-    def load(cls, key: str, value: bytes) -> "PastList":
+    def load(cls, key: str, value: bytes) -> PastList:
         origin, place, *entries = value.decode().split(" ")
         return cls(key, origin, place, tuple(entries))
 

@@ -8,11 +8,8 @@ import itertools
 import zlib
 from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import TypeVar
 
 from prelims_action.files import replace_file
-
-Value = TypeVar("Value")
 
 # Past this, 16 files would come near GitHub's limit of 100 MiB.
 _LARGE_BYTES = 16 * 24 * 2**20
@@ -26,7 +23,7 @@ class LineTable:
     def files(self) -> list[Path]:
         return sorted(self._folder.glob("*.txt"))
 
-    def read(self, load: Callable[[str, bytes], Value]) -> tuple[list[Value], list[tuple[Path, int]]]:
+    def read[Value](self, load: Callable[[str, bytes], Value]) -> tuple[list[Value], list[tuple[Path, int]]]:
         """The undamaged lines, and the file and number of each damaged one. A key may be on several lines."""
         lines: list[Value] = []
         damaged = []
@@ -38,7 +35,7 @@ class LineTable:
                     if checksum != _checksum(key, value):
                         raise ValueError
                     lines.append(load(key.decode(), value))
-                except (ValueError, TypeError):
+                except ValueError, TypeError:
                     if line.strip() and not line.startswith(_CONFLICT_MARKERS):
                         damaged.append((file, number))
         return lines, damaged

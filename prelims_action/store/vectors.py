@@ -28,7 +28,7 @@ class Vectors:
     def __len__(self) -> int:
         return len(self._lines)
 
-    def fill_from(self, other: "Vectors") -> None:
+    def fill_from(self, other: Vectors) -> None:
         """Take, in memory, the vectors that this table lacks."""
         self._lines = other._lines | self._lines
 

@@ -64,4 +64,4 @@ class Matcher:
 
 
 def _standardized(values: Scores) -> Scores:
-    return np.asarray((values - values.mean()) / max(values.std(), 1e-6))
+    return np.asarray((values - values.mean()) / max(float(values.std()), 1e-6))

@@ -2,7 +2,10 @@
 
 import json
 import re
+import subprocess
+import sys
 import tomllib
+from pathlib import Path
 
 import pytest
 from packaging.requirements import Requirement
@@ -91,3 +94,32 @@ def test_the_lock_holds_every_dependency_with_hashes_and_no_address():
         assert pins.get(canonicalize_name(wanted.name), "0") in wanted.specifier, "Run: requirements/update"
         assert canonicalize_name(wanted.name) in pins
     assert "://" not in lock
+
+
+def test_each_place_that_installs_us_names_the_same_python():
+    wanted = (ROOT / ".python-version").read_text().strip()
+    for name in (
+        "action.yml",
+        "Dockerfile",
+        ".pre-commit-hooks.yaml",
+        ".ci/run",
+        "README.md",
+        "CONTRIBUTING.md",
+        "docs/getting-started.md",
+        "docs/hosting.md",
+    ):
+        named = re.findall(
+            r"""(?:python|python:|--python |PYTHON_VERSION\W+)(3\.\d+)""", (ROOT / name).read_text("utf-8")
+        )
+        assert set(named) == {wanted}, name
+
+
+def test_ruff_holds_all_that_the_check_for_a_change_imports_to_an_older_python():
+    script = "import sys, entrypoint, prelims_action.app.action_skip; [print(own.__file__) for name, own in sys.modules.items() if name.startswith(('prelims_action', 'entrypoint'))]"
+    files = subprocess.check_output([sys.executable, "-S", "-c", script], cwd=ROOT, text=True).splitlines()
+    held = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["ruff"]["per-file-target-version"]
+    names = set()
+    for pattern in held:
+        start, *choices = re.split("[{,}]", pattern.removesuffix(".py"))
+        names |= {ROOT / f"{start}{choice}.py" for choice in choices[:-1] or [""]}
+    assert names == set(map(Path, files))

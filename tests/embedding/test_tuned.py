@@ -121,7 +121,7 @@ def test_a_vector_depends_on_neither_threads_nor_company(monkeypatch, cpus):
 
 @pytest.mark.parametrize(("quota", "cpus"), [("max 100000", 8), ("150000 100000", 2), ("50000 100000", 1)])
 def test_threads_follow_a_containers_quota(tmp_path, monkeypatch, quota, cpus):
-    monkeypatch.setattr("os.sched_getaffinity", lambda pid: range(8), raising=False)
+    monkeypatch.setattr("os.process_cpu_count", lambda: 8)
     (tmp_path / "cpu.max").write_text(quota)
     assert usable_cpus(tmp_path / "cpu.max") == cpus
 

@@ -21,7 +21,7 @@ class Architecture:
     local_theta: float
 
     @classmethod
-    def from_config(cls, config: dict[str, Any]) -> "Architecture":
+    def from_config(cls, config: dict[str, Any]) -> Architecture:
         """Read the keys of transformers 4 or 5. The defaults are that library's."""
         if biased := [key for key in ("attention_bias", "mlp_bias", "norm_bias") if config.get(key)]:
             raise UnsupportedError(f"it sets {biased[0]}")

@@ -67,4 +67,4 @@ def in_int8(weight: Matrix) -> tuple[NDArray[np.int8], Matrix]:
 
 def _hadamard(size: int) -> Matrix:
     signs = np.bitwise_count(np.arange(size)[:, None] & np.arange(size)) % 2
-    return np.where(signs, np.float32(-(size**-0.5)), np.float32(size**-0.5))
+    return np.asarray(np.where(signs, -1, 1) * size**-0.5, np.float32)

@@ -32,7 +32,7 @@ class Corpus:
     pools: Mapping[str, Settings] = field(default_factory=dict)  # only a site has them
     notes: Sequence[str] = ()
 
-    def __add__(self, other: "Corpus") -> "Corpus":
+    def __add__(self, other: Corpus) -> Corpus:
         return Corpus(
             [*self.items, *other.items],
             [*self.abbreviations, *other.abbreviations],

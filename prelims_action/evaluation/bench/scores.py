@@ -26,7 +26,7 @@ class Direction:
     lenient_mrr: float
 
     @classmethod
-    def of(cls, search: Search, bootstrap: Bootstrap) -> "Direction":
+    def of(cls, search: Search, bootstrap: Bootstrap) -> Direction:
         return cls(
             search.source,
             search.target,

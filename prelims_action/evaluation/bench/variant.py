@@ -18,7 +18,7 @@ class ModelVariant:
     settings: dict[str, Any]  # what selects it in prelims.toml
 
     @classmethod
-    def parse(cls, spelled: str, max_chars: int | None = None) -> "ModelVariant":
+    def parse(cls, spelled: str, max_chars: int | None = None) -> ModelVariant:
         """Such as `intfloat/e5-small-v2,prefix="query: "`, with or without the quotes."""
         model, _, rest = spelled.partition(",")
         given = parse_assignments(rest.lstrip(), {name: specs(Settings)[name] for name in RECIPE_SETTINGS})

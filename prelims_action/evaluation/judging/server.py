@@ -70,7 +70,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.server.questionnaire.save(place, *self._answers())
         except AnsweredElsewhereError:
             self._json(HTTPStatus.CONFLICT, self.server.questionnaire.view(place))
-        except (ValueError, RecursionError):
+        except ValueError, RecursionError:
             self._json(HTTPStatus.BAD_REQUEST, {"error": "This is not an answer to that task."})
         except OSError as error:
             self._json(

@@ -31,7 +31,7 @@ def auc_of_all_pairs(scores: Scores, related: Mask) -> Callable[[NDArray[np.floa
         ups, downs, pairs = ((weights @ m * weights).sum(1, np.float64) for m in (up, down, is_related))
         others = (weights.sum(1, np.float64) ** 2 - (weights**2).sum(1, np.float64)) / 2 - pairs
         moves = (ups / pairs + downs / others).round(6)  # below that lies float32's noise
-        return np.where((pairs > 0) & (others > 0), value + moves, np.nan)
+        return np.asarray(np.where((pairs > 0) & (others > 0), value + moves, np.nan))
 
     return resampled
 

@@ -18,7 +18,7 @@ _MARKERS = "osD^v"
 
 
 def heat_map(result: ModelResult, languages: Sequence[str]) -> Plot:
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         cells = np.full((len(languages), len(languages)), np.nan)
         for direction in result.directions:
             row, column = languages.index(direction.source), languages.index(direction.target)
@@ -41,7 +41,7 @@ def heat_map(result: ModelResult, languages: Sequence[str]) -> Plot:
 
 
 def quality_against_speed(results: Sequence[ModelResult]) -> Plot:
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         speeds = [1 / result.cost.seconds_per_text for result in results if result.cost.seconds_per_text]
         for n, (result, speed) in enumerate(zip(results, speeds, strict=True)):
             colour, marker, r1 = COLOURS[n % len(COLOURS)], _MARKERS[n % len(_MARKERS)], result.r1

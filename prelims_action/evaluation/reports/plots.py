@@ -30,7 +30,7 @@ def interval_plot(
 ) -> Plot:
     """In each row, a dot and its interval for each series, and a grey mark at the chance level."""
 
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         for n, (name, estimates) in enumerate(series.items()):
             shift, colour = (n - (len(series) - 1) / 2) * 0.7 / len(series), COLOURS[n % len(COLOURS)]
             known = {row + shift: estimate for row, estimate in enumerate(estimates) if estimate}

@@ -95,7 +95,7 @@ def _spread(pool: PoolResult, k: int) -> Iterator[Block]:
     rows = list(map(cells, pool.shapes))
     yield ReportTable(list(rows[0]), [list(row.values()) for row in rows])
 
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         for shape in pool.shapes:
             if shape.k == k:
                 axes.plot(shape.hubs.in_degrees, "o-", markersize=4, label=label(shape.variant))
@@ -123,7 +123,7 @@ def _lengths(pool: PoolResult) -> Iterator[Block]:
     # A few very long posts would push all the others into the first bar.
     end = max(min(longest, 2 * long), 10)
 
-    def draw(axes: "Axes") -> None:
+    def draw(axes: Axes) -> None:
         axes.hist([min(length, end) for length in lengths], 20, range=(0, end), rwidth=0.9)
         for max_chars in sorted(limits):
             if max_chars <= end:

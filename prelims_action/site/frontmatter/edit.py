@@ -46,7 +46,7 @@ def with_list(document: Document, key: str, entries: list[str]) -> Document:
         )
         if _same(edited.values, expected, set()) and edited.body == document.body:
             return edited
-    except (PrelimsError, RecursionError):
+    except PrelimsError, RecursionError:
         pass
     raise PrelimsError(
         f"its front matter has a form in which we cannot safely write {key!r}",

@@ -25,7 +25,7 @@ class Comments:
     loose: list[str] = field(default_factory=list)
 
     @classmethod
-    def within(cls, text: str, start: int, end: int, items: list[tuple[str, int, int]]) -> "Comments":
+    def within(cls, text: str, start: int, end: int, items: list[tuple[str, int, int]]) -> Comments:
         """`items` are the old entries and their spans; whatever `#` lies between them is a comment."""
         comments = cls()
         gap_starts = [(None, start), *((entry, stop) for entry, _, stop in items)]

@@ -30,7 +30,7 @@ class Lookup:
     layout: str = ""
 
     @classmethod
-    def of(cls, page: Page) -> "Lookup":
+    def of(cls, page: Page) -> Lookup:
         above = [folder[1:] for folder in ancestors(page.source.page) if folder != "/"]
         folders = above if page.type == page.source.section else [page.type]
         return cls(tuple(folders), as_text(page.values.get("layout")).lower())

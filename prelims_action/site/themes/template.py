@@ -25,8 +25,8 @@ class Action:
     code: str
     code_start: int
     commented_out: bool  # it stands in an HTML comment
-    branches: list["Action"]  # the `if`, `else`, `with` and the like that hold it, outermost first
-    block: list["Action"] = field(default_factory=list)  # for one of those: all from its opener to `end`
+    branches: list[Action]  # the `if`, `else`, `with` and the like that hold it, outermost first
+    block: list[Action] = field(default_factory=list)  # for one of those: all from its opener to `end`
 
     @cached_property
     def words(self) -> str:

@@ -25,7 +25,7 @@ class Plot:
     """It is drawn only for a page. `height` is in inches, without the legend."""
 
     caption: str
-    draw: Callable[["Axes"], object]
+    draw: Callable[[Axes], object]
     height: float = 3
 
 
@@ -51,7 +51,7 @@ class Contents:
 @dataclass(frozen=True)
 class Section:
     title: str
-    blocks: Sequence["Block"]
+    blocks: Sequence[Block]
     folded: bool = False  # closed on a page
     page_only: bool = False  # too long for a terminal
 
