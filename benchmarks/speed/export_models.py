@@ -9,6 +9,7 @@ import torch
 from huggingface_hub import hf_hub_download
 from transformers import AutoModel
 
+from prelims_action.embedding.sources import limit_hub_timeouts
 from tests.oracle.exports import TokenStates, bekko_shaped, export, quantize_table
 from tests.oracle.granite import MODEL, REVISION
 
@@ -21,6 +22,7 @@ def convert(model, folder):
     openvino.save_model(converted, folder / "openvino.xml", compress_to_fp16=False)
 
 
+limit_hub_timeouts()
 granite, bekko = (Path(sys.argv[1]) / name for name in ("granite-97m", "bekko-a25m"))
 model = AutoModel.from_pretrained(MODEL, revision=REVISION, dtype=torch.float32)
 export(model, granite / "onnx/model.onnx")

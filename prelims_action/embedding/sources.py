@@ -7,18 +7,17 @@ import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from prelims_action.embedding.recipe import PRESETS
 from prelims_action.errors import PrelimsError, first_line
 from prelims_action.files import digest
 from prelims_action.progress import Progress
 
-Value = TypeVar("Value")
-
 #: Set while the Action has not yet restored its cache of models.
 NO_DOWNLOADS = "PRELIMS_NO_DOWNLOADS"
 _COMMIT = re.compile("[0-9a-f]{40}")
+_LONGEST_TIMEOUT = 24 * 60 * 60
 
 
 class DownloadNeeded(Exception):
@@ -44,7 +43,7 @@ def open_source(model: str, revision: str | None, site: Path, progress: Progress
     return Folder(site / model) if is_folder(model) else Hub(model, revision, progress)
 
 
-def read_json(source: ModelSource, name: str, shape: Callable[[Any], Value]) -> Value:
+def read_json[Value](source: ModelSource, name: str, shape: Callable[[Any], Value]) -> Value:
     """Whatever `shape` cannot make sense of is the file's fault."""
     with reading(path := source.fetch(name)):
         return shape(json.loads(path.read_bytes()))
@@ -54,7 +53,7 @@ def read_json(source: ModelSource, name: str, shape: Callable[[Any], Value]) -> 
 def reading(file: Path) -> Iterator[None]:
     try:
         yield
-    except (PrelimsError, DownloadNeeded):
+    except PrelimsError, DownloadNeeded:
         raise
     except Exception as error:  # protobuf, ONNX Runtime and tokenizers share no other base
         raise PrelimsError(
@@ -138,6 +137,7 @@ class Hub:
 
     @contextmanager
     def _reaching(self, what: str) -> Iterator[None]:
+        limit_hub_timeouts()
         try:
             yield
         except Exception as error:  # the client raises its own, its HTTP library's and its transfer library's
@@ -149,6 +149,14 @@ class Hub:
                 f"the model {self._repository} could not be downloaded: fetching {what} failed ({reason})",
                 f"{_ADVICE.get(status, _USUAL_ADVICE)}, or choose another model: --model {other}.",
             ) from error
+
+
+def limit_hub_timeouts() -> None:
+    """Behind a proxy they may be set to years, and the client's connect overflows on more than 24 days."""
+    from huggingface_hub import constants
+
+    constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_TIMEOUT)
+    constants.HF_HUB_DOWNLOAD_TIMEOUT = min(constants.HF_HUB_DOWNLOAD_TIMEOUT, _LONGEST_TIMEOUT)
 
 
 _USUAL_ADVICE = "Check the name and the connection and run again"

@@ -25,6 +25,12 @@ def hub(tmp_path, monkeypatch, blog):
         yield server
 
 
+@pytest.mark.parametrize("variable", ["HF_HUB_ETAG_TIMEOUT", "HF_HUB_DOWNLOAD_TIMEOUT"])
+def test_a_timeout_of_years_does_not_stop_a_download(hub, blog, monkeypatch, variable):
+    monkeypatch.setenv(variable, "1500000000")
+    assert "6 embedded (bekko-a25m)" in command("run", blog.root).stdout
+
+
 def test_the_default_model_is_fetched_at_its_pinned_commit_and_runs_on_our_graph(hub, blog):
     done = command("run", blog.root)
     assert "6 embedded (bekko-a25m)" in done.stdout

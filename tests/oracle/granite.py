@@ -1,6 +1,6 @@
 """granite-97m's vectors as transformers makes them, at lengths around each edge of our graph.
 
-Runs in an environment with torch and transformers:
+Runs in an environment with torch, transformers and this project:
 
     python tests/oracle/granite.py FILE.npz
 
@@ -12,6 +12,8 @@ import sys
 import numpy as np
 import torch
 from transformers import AutoModel, AutoTokenizer
+
+from prelims_action.embedding.sources import limit_hub_timeouts
 
 MODEL = "ibm-granite/granite-embedding-97m-multilingual-r2"
 REVISION = "d0638e6c9b1f30388df3fd3187951b547c422883"
@@ -34,6 +36,7 @@ def text_of(length, tokenizer):
 
 
 def main(file):
+    limit_hub_timeouts()
     tokenizer = AutoTokenizer.from_pretrained(MODEL, revision=REVISION)
     model = AutoModel.from_pretrained(MODEL, revision=REVISION, dtype=torch.float32).eval()
     texts = [text_of(length, tokenizer) for length in LENGTHS]
