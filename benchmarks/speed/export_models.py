@@ -18,7 +18,10 @@ def convert(model, folder):
     """From torch, OpenVINO makes attention one operation. From the ONNX file it does not, and is slower."""
     ids = torch.randint(3, 200, (1, 300))
     example = {"input_ids": ids, "attention_mask": torch.ones_like(ids)}
-    converted = openvino.convert_model(TokenStates(model).eval(), example_input=example, input=[[1, -1]] * 2)
+    shapes = {name: {1: torch.export.Dim.DYNAMIC} for name in example}
+    program = torch.export.export(TokenStates(model).eval(), (), example, dynamic_shapes=shapes)
+    converted = openvino.convert_model(program, input=[[1, -1]] * 2)
+    assert any(node.get_type_name() == "ScaledDotProductAttention" for node in converted.get_ops())
     openvino.save_model(converted, folder / "openvino.xml", compress_to_fp16=False)
 
 
