@@ -86,6 +86,7 @@ class Bench:
                 scratch = _emptied(self.shop.work / "evicted")
                 seconds = install(tool, scratch / "venv", "--no-cache-dir")
                 online = {"HF_ENDPOINT": hub.address, "HF_HUB_OFFLINE": 0, "HF_HUB_CACHE": scratch / "hub"}
+                online["HF_HUB_ETAG_TIMEOUT"] = 10  # its default; the peer fails on a very long one
                 cost = self.shop.run(
                     tool, site, scratch / "venv/bin", XDG_CACHE_HOME=scratch / "cache", **online
                 )
